@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import autoplay, campaign, corrections, engine, offers, phones, reading, screens
+from tools.bench import autoplay, campaign, corrections, engine, offers, phones, reading, screens, spreadsheets
 
 PARTS = (
     screens.start_up,
@@ -27,6 +27,7 @@ PARTS = (
     engine.growth,
     engine.queueing,
     engine.reactions,
+    spreadsheets.importing,
 )
 UNITS = {"ms": 1e3, "µs": 1e6, "kB": 1e-3, "MB": 1e-6}
 

@@ -23,6 +23,7 @@ from tracker.storage.disk.crashes import log_crash
 from tracker.storage.disk.files import cause_of
 from tracker.storage.disk.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import read_settings
+from tracker.storage.spreadsheets.grid import is_spreadsheet
 from tracker.text.language.i18n import LANGUAGES, N_, _, language, set_language, system_language
 from tracker.text.language.translation import translated
 from tracker.text.render.glyphs import drawable, set_plain_glyphs
@@ -78,7 +79,9 @@ def _exit_on_closed_pipe() -> Iterator[None]:
 
 def _import_other_verbs() -> None:
     """Import the modules whose verbs open no screen. Importing them registers their verbs."""
-    for module in ("balance", "campaign", "inspect", "offers", "prepare", "read", "script", "share", "simulate"):
+    of_fights = ("inspect", "offers", "read", "script", "share")
+    of_scenarios = ("balance", "campaign", "importing", "prepare", "simulate")
+    for module in (*of_fights, *of_scenarios):
         import_module(f"tracker.cli.{module}")
 
 
@@ -95,6 +98,13 @@ class _Program(_Verb, click.Group):
         if cmd_name not in self.commands:
             _import_other_verbs()
         return super().get_command(ctx, cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if is_spreadsheet(Path(args[0])):
+            args = ["prep", *args]
+        return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_on_closed_pipe():

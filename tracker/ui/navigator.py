@@ -9,6 +9,7 @@ from textual.screen import Screen
 
 from tracker.session import Session
 from tracker.storage.saves.save_file import DamagedSave
+from tracker.storage.spreadsheets.grid import is_spreadsheet
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import translated
 from tracker.ui import requests
@@ -93,6 +94,11 @@ class Navigator:
                 from tracker.ui.screens.home import HomeScreen
 
                 self._replace_main_screen(partial(HomeScreen, app_state))
+            case requests.Prepare(path) | requests.PlayFile(path) if path and is_spreadsheet(path):
+                from tracker.ui.screens.prep.import_source import read_tabs
+                from tracker.ui.screens.prep.screen import PrepScreen, open_draft
+
+                self._replace_main_screen(partial(PrepScreen, app_state, open_draft(None), read_tabs(path)))
             case requests.Prepare(path, party):
                 from tracker.storage.campaign.new_encounter import new_encounter
                 from tracker.ui.screens.prep.screen import PrepScreen, open_draft

@@ -180,7 +180,7 @@ def _wrong_kind_of_file(text: str, path: Path) -> str | None:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods") or _looks_like_csv(text):
         return Message(
             "This is a spreadsheet, and a scenario is a TOML file with a [[combatant]] for each. "
-            "Build one with: tracker prep"
+            "Make one from it with: tracker import"
         )
     if "\x00" in text:
         return Message("This is not a text file. Save it as plain text.")

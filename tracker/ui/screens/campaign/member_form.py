@@ -16,7 +16,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.fields import Field, TextField
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.sheet_edits import edit_sheet, link_sheet_value
-from tracker.ui.screens.prep.sheet_form import _wounds_field
+from tracker.ui.screens.prep.sheet_form import wounds_field
 from tracker.ui.screens.table_fields import TableFields
 
 _GEAR_KEYS = ("weapons", "armour", "grenades", "artifacts", "away", "notes")
@@ -54,7 +54,7 @@ def member_form(app_state: AppState, draft: Draft, sheet: Sheet, on_saved: Calla
     entry = draft.entry_of("combatant", sheet.name)
     if entry is None:
         raise TrackerError(_("The party's file no longer has this character. Open the campaign again."))
-    wounds = _wounds_field(sheet)
+    wounds = wounds_field(sheet)
     wounds_before = wounds.entered
     counts = {}
     for thing, count in sheet.items.items():

@@ -60,7 +60,7 @@ def _read_wounds(sheet: Sheet, text: str) -> list[dict[str, Any]]:
     return tables
 
 
-def _wounds_field(sheet: Sheet) -> TextField:
+def wounds_field(sheet: Sheet) -> TextField:
     return TextField(
         local_word(schema.SHEET.words, "wounds"),
         ", ".join(map(_wound_text, sheet.wounds)),
@@ -149,7 +149,7 @@ class SheetForm(EntryForm):
         fields = table.fields
         self._status_fields: dict[str, Field] = {}
         if not only:
-            self._status_fields = {"wounds": _wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
+            self._status_fields = {"wounds": wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
             index = fields.index(table.field_at(("marks",)) or fields[-1])
             fields[index:index] = self._status_fields.values()
         super().__init__(prep, subject, fields, table, picking)
