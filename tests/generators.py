@@ -26,6 +26,8 @@ set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {
 set {who} marks=scar|hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1
 set {who} alias=none skills.dodge=none|set {who} immune=blind,mental|add Late side=gang|add Late x1d2 hidden=yes
 effect {who} blessed turns {small}|attack {who} dodge by {who} force|set {who} down_after=light:2 grenades.frag=1
+gain {many} credits x{small}00|lose {who} credits x{small}0|gain {who} {weapon}|give armour from {who} to {who}
+loot {many} force|loot all to {many}|recover {many} {small} days|set {who} armour-=1 items.credits+={number}
 wait {small} rounds|stunt "leaps" dexterity dodge vs {number}
 stunt "topples it" strength vs 5 then hurt {many} lethality 2
 stunt "swings" dexterity vs 5 by {who} force then attack {who} {defence}|stunt "whistles" spirit then add thug x2

@@ -12,6 +12,7 @@ from tracker.storage.scenario.reading import read_scenario
 from tracker.text.reports.handover import hurt_warnings
 
 DAM = ROOT / "scenarios" / "evening-1.toml"
+NO_CHARGES = "set all charges.agents-a1=0"
 NO_SPELLS = "set Lida uses.vigil=0 uses.heal=0"
 
 
@@ -22,9 +23,9 @@ def dam(script):
 def between(script, healing="serious", recovery="none"):
     state = dam(f"{script}; end").state
     team = [one.id for one in state.roster if state.team(one) == "team"]
-    state, casts = after_interlude(state, team, Interlude(0, False, recovery, healing), StreamDice("1"))
+    state, casts, _unused = after_interlude(state, team, Interlude(0, False, recovery, healing), StreamDice("1"))
     wounds = {one.name: [wound.severity for wound in one.wounds] for one in state.roster if one.wounds}
-    return wounds, Counter(each.ability for each in casts), state
+    return wounds, Counter(getattr(each, "ability", "protocol") for each in casts), state
 
 
 def test_after_the_end_a_healer_needs_no_turn_actions_or_reach_but_still_pays():
@@ -38,9 +39,10 @@ def test_after_the_end_nothing_else_is_allowed(script):
         dam(script)
 
 
-def test_a_downed_mage_is_brought_round_with_a_medkit_and_then_heals_everyone():
+def test_a_downed_mage_gets_up_and_heals_everyone_before_a_medkit_is_spent():
     wounds, spent, _state = between("wound Lida severe; wound Lida severe; wound Vera severe; wound Gleb medium")
-    assert (spent["first-aid"], spent["vigil"], wounds) == (1, 1, {"Lida": ["graze"]})
+    assert (spent["first-aid"], spent["vigil"]) == (0, 1)
+    assert {severity for left in wounds.values() for severity in left} <= {"light", "graze"}
 
 
 def test_nothing_is_spent_on_light_wounds_unless_asked_or_the_rest_gives_it_back():
@@ -53,7 +55,7 @@ def test_nothing_is_spent_on_light_wounds_unless_asked_or_the_rest_gives_it_back
 
 def test_the_last_medkit_goes_to_the_worst_hurt_and_the_gm_is_told_who_is_left_badly_hurt():
     hurt = "wound Vera severe; wound Midge severe; wound Gleb medium; wound Gleb severe; wound Gleb severe"
-    wounds, _spent, state = between(f"{NO_SPELLS}; set Timur items.medkit=1; {hurt}")
+    wounds, _spent, state = between(f"{NO_SPELLS}; set Timur items.medkit=1; {NO_CHARGES}; {hurt}")
     assert wounds == {"Vera": ["severe"], "Gleb": ["medium", "medium", "severe"], "Midge": ["severe"]}
     down, badly = hurt_warnings(state, [one for one in state.roster if one.sheet.player])
     assert ("Gleb" in down, "Vera" in down, "Vera" in badly) == (True, False, True)

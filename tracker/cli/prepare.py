@@ -13,7 +13,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing
-from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
+from tracker.rules.interlude import MOST_DAYS, MOST_MINUTES, Interlude, Recovery
 from tracker.storage.disk.paths import free_name, typed_path
 from tracker.storage.scenario.reading import library as read_library
 from tracker.storage.scenario.sections import ROOT
@@ -106,7 +106,14 @@ def _update_party(
     """Write a party's state back into the files that define it, and say what changes."""
     from tracker.storage.campaign.next_fight import Campaign
     from tracker.storage.campaign.party import PARTY_COMMENT
-    from tracker.text.reports.handover import after_fight_text, files_text, healing_text, hurt_warnings, left_out_text
+    from tracker.text.reports.handover import (
+        after_fight_text,
+        files_text,
+        healing_text,
+        hurt_warnings,
+        left_out_text,
+        unused_text,
+    )
 
     campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
     handover = campaign.plan(team, next_scenario, file, allies)
@@ -115,6 +122,8 @@ def _update_party(
     lines = [f"{member.name}: {after_fight_text(fight.now, member, fight.first(member))}" for member in handover.party]
     if fight.casts:
         lines.append(healing_text(fight.now, fight.casts))
+    if fight.unused:
+        lines.append(unused_text(fight.now, fight.unused))
     if handover.left_out:
         lines.append(left_out_text(fight.now, team, handover.left_out))
     lines += map(translated, handover.notes)
@@ -135,13 +144,20 @@ def _update_party(
 @option("--overwrite", is_flag=True, help=N_("Replace the file if it exists."))
 @option("--update", is_flag=True, help=N_("Change only the party's lines in FILE."))
 @option("--minutes", type=click.IntRange(0, MOST_MINUTES), default=0, metavar="N", help=N_("Let time pass first."))
+@option(
+    "--days",
+    type=click.IntRange(0, MOST_DAYS),
+    default=0,
+    metavar="N",
+    help=N_("Let days pass first: wounds heal, and they rest."),
+)
 @option("--treat", is_flag=True, help=N_("Treat their wounds first."))
 @option(
     "--heal",
     "healing",
     type=click.Choice(get_args(Healing)),
     default="none",
-    help=N_("Spend their healing abilities and medkits first, on serious wounds or on all."),
+    help=N_("Spend their healing abilities and medkits first, on serious wounds or on all; or heal them outright."),
 )
 @option("--reload", is_flag=True, help=N_("Reload their weapons first."))
 @option("--rest", is_flag=True, help=N_("Give them a full rest first: ammunition, uses and charges."))
@@ -150,7 +166,14 @@ def _update_party(
 @option("--dry-run", is_flag=True, help=N_("Say what would be written, and write nothing."))
 @common_options
 def party(
-    save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, healing: Healing, **flags: bool
+    save: str,
+    file: Path | None,
+    side: str | None,
+    minutes: int,
+    days: int,
+    sequel: str | None,
+    healing: Healing,
+    **flags: bool,
 ) -> None:
     from tracker.storage.campaign.next_fight import Campaign, after_rest
     from tracker.storage.campaign.party_edits import FinishedFight
@@ -165,7 +188,7 @@ def party(
     else:
         next_scenario = campaign.next
     members = campaign.members(team, next_scenario, flags["allies"] or is_new_file)
-    interlude = Interlude(minutes, flags["treat"], _recovery(flags["rest"], flags["reload"]), healing)
+    interlude = Interlude(minutes, flags["treat"], _recovery(flags["rest"], flags["reload"]), healing, days)
     fight = after_rest(fight, members, interlude, saved.heading.seed)
     if file is not None and is_new_file:
         if sequel is not None:

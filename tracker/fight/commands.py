@@ -34,6 +34,8 @@ from tracker.refs import (
 
 # The combatants that a command names.
 Who = tuple[Id, ...]
+# Anything that a combatant can carry.
+ThingKey = Annotated[str, Ref("weapon", "grenade", "artifact", "item")]
 
 
 class Group(Data, frozen=True):
@@ -403,6 +405,8 @@ class Edit(Command, frozen=True):
 
     who: Who
     changes: Changes
+    # What `+=` and `-=` add to the numbers that each has by then.
+    added: Changes = {}
 
 
 class SetInitiative(Command, frozen=True):
@@ -448,10 +452,56 @@ class Wait(Command, frozen=True):
 class Give(Command, frozen=True):
     """Hand a weapon, an artifact, grenades or items to another combatant."""
 
-    thing: Annotated[str, Ref("weapon", "grenade", "artifact", "item")]
+    thing: ThingKey
     giver: Id
     taker: Id
     count: int = 1
+
+
+class SwapArmour(Command, frozen=True):
+    """Make two combatants exchange their armour. It is typed as `give armour`."""
+
+    giver: Id
+    taker: Id
+
+
+class Gain(Command, frozen=True):
+    """Give each combatant so many of a thing, from nowhere."""
+
+    who: Who
+    thing: ThingKey
+    count: int = 1
+
+
+class Lose(Command, frozen=True):
+    """Take so many of a thing from each combatant."""
+
+    who: Who
+    thing: ThingKey
+    count: int = 1
+
+
+class Share(Data, frozen=True):
+    """One thing among the loot that has takers of its own. With none, it is left where it is."""
+
+    thing: ThingKey
+    takers: Who = ()
+
+
+class Loot(Command, frozen=True):
+    """Share out all that the fallen carry."""
+
+    who: Who
+    # Empty for the one whose turn it is or, outside a fight, for the players.
+    takers: Who = ()
+    shares: tuple[Share, ...] = ()
+
+
+class Recover(Command, frozen=True):
+    """Let days pass, in which wounds heal. It is a rest too."""
+
+    who: Who
+    days: int
 
 
 class Rest(Command, frozen=True):

@@ -312,6 +312,10 @@ class Definition(Data, frozen=True):
         return self.weapon or self.grenade or self.ability or self.condition or Condition()
 
 
+# How many days a wound takes to become a step lighter, where the house rules do not say.
+HEALING_DAYS: dict[Severity, int] = {"graze": 1, "light": 3, "medium": 10, "severe": 30}
+
+
 class HouseRules(Data, frozen=True):
     """The settings that change the rules. Section 15 of the rulebook explains each."""
 
@@ -332,3 +336,4 @@ class HouseRules(Data, frozen=True):
     skill_levels: tuple[int, int, int, int] = (1, 2, 3, 4)
     secret_wounds: bool = False
     show_map: bool = False
+    healing_days: dict[Severity, int] = {}

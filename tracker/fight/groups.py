@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Malformed
-from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Stunt, Who
+from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Loot, Stunt, Who
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
@@ -26,12 +26,22 @@ def members(state: State, group: Group, absent: bool = False) -> list[int]:
     return [combatant.id for combatant in candidates if combatant.condition != "dead" and is_in_group(group, combatant)]
 
 
-def resolve(state: State, named: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:
-    """Expand a list of ids and groups to ids, with none repeated."""
+def fallen_members(state: State, group: Group) -> list[int]:
+    """List a group's members who are down, dead or surrendered. `all` leaves out the players' own."""
+    fallen = [combatant for combatant in state.everyone() if combatant.condition != "ready" and not combatant.away]
+    if group.kind == "all":
+        fallen = [combatant for combatant in fallen if not state.belongs_to_player(combatant)]
+    return [combatant.id for combatant in fallen if is_in_group(group, combatant)]
+
+
+def resolve(
+    state: State, named: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False, fallen: bool = False
+) -> Who:
+    """Expand a list of ids and groups to ids, with none repeated. With `fallen`, a group means its fallen."""
     found: list[int] = []
     for part in named:
         if isinstance(part, Group):
-            found += members(state, part, absent)
+            found += fallen_members(state, part) if fallen else members(state, part, absent)
         else:
             found.append(part)
     if not found and not may_be_empty:
@@ -66,7 +76,8 @@ def with_groups_resolved(state: State, command: Command) -> Command:
     if isinstance(command, Stunt) and command.then is not None:
         return replace(command, then=with_groups_resolved(state, command.then))
     for field, named in command.groups.items():
-        who = resolve(state, named, absent=isinstance(command, Enter))
+        is_looted = isinstance(command, Loot) and field == "who"
+        who = resolve(state, named, absent=isinstance(command, Enter), fallen=is_looted)
         if isinstance(command, Contest):
             place = int(field.partition(".")[2])
             command = replace(command, parties=(*command.parties[:place], who, *command.parties[place + 1 :]))

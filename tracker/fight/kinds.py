@@ -62,6 +62,7 @@ ObjectionCode = Literal[
     "down",
     "dead",
     "away",
+    "not-fallen",
     "paralysed",
     "hysteria",
     "fleeing",
@@ -114,6 +115,8 @@ IMMUNE = "immune"
 # The total that a roll needs when nothing opposes it (rule 1.1).
 TARGET_NUMBER = 11
 MAX_NUMBER = 1000
+# The most of one plain item, such as money, that a combatant can have.
+MAX_ITEMS = 1_000_000_000
 MAX_NAME = 80
 MAX_COMBATANTS = 1000
 

@@ -51,6 +51,7 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "single-target": ("16.3", Message("{ability}: it has one target")),
     "suppressed": ("14.1", Message("{ability}: no magic works in an antimagic field")),
     "out-of-reach": ("18.3", Message("{name} is in another zone, out of reach")),
+    "not-fallen": ("20.6", Message("{name} is still fighting")),
     "no-way": ("18.2", Message("{name} has no way to {zone}")),
 }
 

@@ -11,10 +11,11 @@ from tracker.fight import commands as c
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
-from tracker.rules.healing import Healing, heal_party
+from tracker.rules.healing import Healing, Unused, heal_party, unused_healing
 
 Recovery = Literal["none", "reload", "rest"]
 MOST_MINUTES = 60_000
+MOST_DAYS = 1000
 # An effect with this many turns left or fewer has worn off by the next scene.
 _PASSING_TURNS = 10
 
@@ -27,6 +28,19 @@ class Interlude(NamedTuple):
     treats: bool = False
     recovery: Recovery = "none"
     healing: Healing = "none"
+    days: int = 0
+
+    @property
+    def is_full_rest(self) -> bool:
+        return self.recovery == "rest" or self.days > 0
+
+
+class InterludeResult(NamedTuple):
+    """What came of an interlude."""
+
+    state: State
+    used: list[c.Cast | c.Use]
+    unused: list[Unused]
 
 
 def _lasting_run(state: State, combatant: Combatant, effect: Effect) -> Effect | None:
@@ -64,11 +78,13 @@ def _waiting_commands(party: list[Combatant], interlude: Interlude) -> Iterator[
         yield from (c.Treat(combatant.id) for combatant in party)
     if interlude.minutes:
         yield c.Wait(60 * interlude.minutes)
+    if interlude.days:
+        yield from (c.Recover((combatant.id,), interlude.days, force=True) for combatant in party)
 
 
 def _recovery_commands(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
     for member in party:
-        if interlude.recovery == "rest":
+        if interlude.is_full_rest:
             yield c.Rest((member.id,), force=True)
         elif interlude.recovery == "reload":
             for key in member.shots_fired:
@@ -85,20 +101,27 @@ def _leave_scene(state: State, who: Collection[int]) -> State:
     return state
 
 
-def _heal(state: State, ids: list[int], interlude: Interlude, dice: Dice) -> tuple[State, list[c.Cast]]:
+def _heal(state: State, ids: list[int], interlude: Interlude, dice: Dice) -> InterludeResult:
     """Spend the party's healing, with its passing effects set aside so that they hinder no healer."""
     passing = {who: passing_effects(state, state[who]) for who in ids}
     for combatant in [state[who] for who in ids]:
         state = state.with_combatant(replace(combatant, effects=tuple(lasting_effects(state, combatant))))
-    state, casts = heal_party(state, ids, interlude.healing, interlude.recovery == "rest", dice)
+    used: list[c.Cast | c.Use] = []
+    if interlude.healing == "outright":
+        for who in ids:
+            if state[who].wounds:
+                state = decide(state, c.Heal(who, everything=True), dice).state
+    elif interlude.healing != "none":
+        state, used = heal_party(state, ids, interlude.healing, interlude.is_full_rest, dice)
+    unused = unused_healing(state, ids, interlude.healing, interlude.is_full_rest)
     # They are put back, to be named as left behind.
     for combatant in [state[who] for who in ids]:
         state = state.with_combatant(replace(combatant, effects=(*combatant.effects, *passing[combatant.id])))
-    return state, casts
+    return InterludeResult(state, used, unused)
 
 
-def after_interlude(state: State, who: Collection[int], interlude: Interlude, dice: Dice) -> tuple[State, list[c.Cast]]:
-    """Play an interlude for the party `who`. Return the new state, and the healing that was cast.
+def after_interlude(state: State, who: Collection[int], interlude: Interlude, dice: Dice) -> InterludeResult:
+    """Play an interlude for the party `who`.
 
     Healing comes after what time mends for nothing, and before the rest restores its uses. An absent player's
     character is left as it is.
@@ -108,9 +131,7 @@ def after_interlude(state: State, who: Collection[int], interlude: Interlude, di
     state = _leave_scene(state, who)
     for command in _waiting_commands(party, interlude):
         state = decide(state, command, dice).state
-    casts: list[c.Cast] = []
-    if interlude.healing != "none":
-        state, casts = _heal(state, [member.id for member in party], interlude, dice)
+    state, used, unused = _heal(state, [member.id for member in party], interlude, dice)
     for command in _recovery_commands(party, interlude):
         state = decide(state, command, dice).state
-    return state, casts
+    return InterludeResult(state, used, unused)

@@ -10,6 +10,7 @@ from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State, new_combatant
 from tracker.messages import Message
 from tracker.rules import order
+from tracker.rules.arithmetic import add_to_sheet
 from tracker.rules.effects import tick_effects
 from tracker.rules.newcomers import adopt_conditions_of, new_names
 from tracker.rules.rolls import roll_total
@@ -112,7 +113,9 @@ def edit(step: Step, command: Edit) -> None:
     if changes.get("zone") is not None:
         changes = {**changes, "zone": zone_named(step.state, changes["zone"])}
     for who in command.who:
-        edit_sheet(step, step[who], changes)
+        if changes or not command.added:
+            edit_sheet(step, step[who], changes)
+        add_to_sheet(step, who, command.added)
     pass_turn_if_gone(step)
 
 

@@ -1,4 +1,4 @@
-"""Section 20: handing things over, and resting."""
+"""Section 20: what combatants carry, and handing it over."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -6,16 +6,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
-from tracker.fight.commands import Give, Rest
-from tracker.fight.facts.body import EffectEnded, EffectTicked
-from tracker.fight.facts.encounter import CooldownsSet
-from tracker.fight.facts.things import Gave, Outfitted, Rested
-from tracker.fight.sheet import combine_runs
+from tracker.fight.commands import Give, SwapArmour
+from tracker.fight.facts.things import ArmourSwapped, Gave, Outfitted, SpareDropped
+from tracker.fight.kinds import MAX_ITEMS, MAX_NUMBER
 from tracker.fight.state import Combatant, State
 from tracker.messages import GearKey, Message
 from tracker.rules.actions import take_action
 from tracker.rules.step import Step, rule
-from tracker.rules.wounds import set_condition
 from tracker.rules.zones import reach_objection
 
 ThingKind = Literal["weapon", "artifact", "grenade", "item"]
@@ -41,7 +38,7 @@ def _without(counts: dict[str, int], dropped: str) -> dict[str, int]:
     return {key: count for key, count in counts.items() if key != dropped}
 
 
-def _pass_weapon(state: State, giver: Combatant, taker: Combatant, key: str) -> tuple[Combatant, Combatant]:
+def pass_weapon(state: State, giver: Combatant, taker: Combatant, key: str) -> tuple[Combatant, Combatant]:
     """Return the two after a weapon changes hands with its ammunition. One who has it already takes what fits."""
     rounds = state.ammo(giver, key)
     if rounds is not None:
@@ -51,78 +48,91 @@ def _pass_weapon(state: State, giver: Combatant, taker: Combatant, key: str) -> 
         taker = replace(taker, shots_fired={**taker.shots_fired, key: max(0, capacity - rounds)})
     weapons = tuple(dict.fromkeys((*taker.sheet.weapons, key)))
     taker = replace(taker, sheet=replace(taker.sheet, weapons=weapons))
-
-    kept = tuple(weapon for weapon in giver.sheet.weapons if weapon != key)
-    giver_sheet = replace(giver.sheet, weapons=kept, ammo=_without(giver.sheet.ammo, key))
-    giver = replace(giver, sheet=giver_sheet, shots_fired=_without(giver.shots_fired, key))
-    return giver, taker
+    return without_weapon(giver, key), taker
 
 
-def _pass_artifact(state: State, giver: Combatant, taker: Combatant, key: str) -> tuple[Combatant, Combatant]:
+def pass_artifact(state: State, giver: Combatant, taker: Combatant, key: str) -> tuple[Combatant, Combatant]:
     """Return the two after an artifact changes hands, with its charges and what has been used of its abilities."""
     if key in taker.sheet.artifacts:
-        reason = Message("{name} has one already: {item}.", name=taker.noun, item=_title(state, key))
-        raise CommandError("has-one", reason)
+        raise has_one_already(state, taker, key)
     granted = state.scenario.artifact[key].abilities
     used = {ability: giver.times_used[ability] for ability in granted if ability in giver.times_used}
     charges = {key: giver.items[key]} if key in giver.items else {}
     taker_sheet = replace(taker.sheet, artifacts=(*taker.sheet.artifacts, key))
     taker = replace(taker, sheet=taker_sheet, items=taker.items | charges, times_used=taker.times_used | used)
-
-    kept = tuple(artifact for artifact in giver.sheet.artifacts if artifact != key)
-    giver_sheet = replace(giver.sheet, artifacts=kept, charges=_without(giver.sheet.charges, key))
-    giver = replace(giver, sheet=giver_sheet, items=_without(giver.items, key))
-    return giver, taker
+    return without_artifact(giver, key), taker
 
 
-def _pass_counted(
-    giver: Combatant, taker: Combatant, key: str, kind: ThingKind, count: int
-) -> tuple[Combatant, Combatant]:
-    """Return the two after grenades or items change hands. The taker's sheet must list them, if only with 0."""
+def without_weapon(combatant: Combatant, key: str) -> Combatant:
+    kept = tuple(weapon for weapon in combatant.sheet.weapons if weapon != key)
+    sheet = replace(combatant.sheet, weapons=kept, ammo=_without(combatant.sheet.ammo, key))
+    return replace(combatant, sheet=sheet, shots_fired=_without(combatant.shots_fired, key))
+
+
+def without_artifact(combatant: Combatant, key: str) -> Combatant:
+    kept = tuple(artifact for artifact in combatant.sheet.artifacts if artifact != key)
+    sheet = replace(combatant.sheet, artifacts=kept, charges=_without(combatant.sheet.charges, key))
+    return replace(combatant, sheet=sheet, items=_without(combatant.items, key))
+
+
+def with_more(state: State, combatant: Combatant, key: str, kind: ThingKind, count: int) -> Combatant:
+    """Return a combatant with more grenades or items, or fewer. Its sheet must list them, if only with 0."""
+    sheet = combatant.sheet
     if kind == "grenade":
-        taker_sheet = replace(taker.sheet, grenades={key: 0} | taker.sheet.grenades)
+        most = MAX_NUMBER
+        sheet = replace(sheet, grenades={key: 0} | sheet.grenades)
     else:
-        taker_sheet = replace(taker.sheet, items={key: 0} | taker.sheet.items)
-    taker = replace(taker, sheet=taker_sheet, items={**taker.items, key: taker.items.get(key, 0) + count})
-    giver = replace(giver, items={**giver.items, key: giver.items[key] - count})
-    return giver, taker
+        most = MAX_ITEMS
+        sheet = replace(sheet, items={key: 0} | sheet.items)
+    total = combatant.items.get(key, 0) + count
+    # A party file with more could not be read.
+    if count > 0 and total > most:
+        reason = Message("{name} can have at most {most} of this: {item}.")
+        raise CommandError("too-many", reason.filled(name=combatant.noun, most=most, item=thing_title(state, key)))
+    return replace(combatant, sheet=sheet, items={**combatant.items, key: total})
 
 
-def _title(state: State, key: str) -> str:
+def outfit(step: Step, *holders: Combatant) -> None:
+    """Record what these combatants carry now."""
+    for holder in holders:
+        step.record(Outfitted(holder.id, holder.sheet, holder.items, holder.shots_fired, holder.times_used))
+
+
+def thing_title(state: State, key: str) -> str:
     """Return a thing's name for a message."""
     weapon = state.scenario.weapon.get(key)
     title = weapon.name if weapon else state.scenario.item_title(key)
     return title or GearKey(key)
 
 
-def _kind_given(state: State, command: Give) -> ThingKind:
-    """Return the kind of thing that is given. Refuse the command if the giver has too few of it."""
-    giver = state[command.giver]
-    key = command.thing
+def count_held(combatant: Combatant, key: str) -> int:
+    kind = belongings(combatant).get(key)
+    if kind in ("grenade", "item"):
+        return combatant.items[key]
+    return int(kind is not None)
+
+
+def require_held(state: State, combatant: Combatant, key: str, count: int) -> None:
+    """Refuse the command if a combatant has too few of a thing."""
+    held = count_held(combatant, key)
+    if held < count:
+        reason = Message("{name} has {count} of this: {item}.")
+        raise CommandError("not-carried", reason.filled(name=combatant.noun, count=held, item=thing_title(state, key)))
+
+
+def has_one_already(state: State, combatant: Combatant, key: str) -> CommandError:
+    reason = Message("{name} has one already: {item}.", name=combatant.noun, item=thing_title(state, key))
+    return CommandError("has-one", reason)
+
+
+def _require_two(command: Give | SwapArmour) -> None:
     if command.giver == command.taker:
         raise CommandError("malformed", Message("Name someone else to give it to."))
-    kind = belongings(giver).get(key)
-    if kind is None:
-        held = 0
-    elif kind in ("grenade", "item"):
-        held = giver.items[key]
-    else:
-        held = 1
-    if kind is None or held < command.count:
-        reason = Message("{name} has {count} of this: {item}.", name=giver.noun, count=held, item=_title(state, key))
-        raise CommandError("not-carried", reason)
-    return kind
 
 
-@rule
-def give(step: Step, command: Give) -> None:
-    """Hand something over. The dead give too. It costs an action if the one whose turn it is takes part (20.1)."""
+def _pay_for_handing(step: Step, giver: Combatant, taker: Combatant) -> None:
+    """The dead give too. It costs an action if the one whose turn it is takes part (20.1)."""
     state = step.state
-    key = command.thing
-    kind = _kind_given(step.state, command)
-    step.record(Gave(command.giver, command.taker, key, command.count, kind == "weapon"))
-    giver = state[command.giver]
-    taker = state[command.taker]
     step.require_in_play(taker.id)
     if giver.away:
         step.forbid("away", giver.id)
@@ -131,49 +141,38 @@ def give(step: Step, command: Give) -> None:
             step.enforce(reach_objection(state, actor, other))
             take_action(step, actor.id, "other")
 
-    giver = step[giver.id]
-    taker = step[taker.id]
+
+@rule
+def give(step: Step, command: Give) -> None:
+    state = step.state
+    key = command.thing
+    _require_two(command)
+    require_held(state, state[command.giver], key, max(1, command.count))
+    kind = belongings(state[command.giver])[key]
+    step.record(Gave(command.giver, command.taker, key, command.count, kind == "weapon"))
+    _pay_for_handing(step, state[command.giver], state[command.taker])
+
+    giver = step[command.giver]
+    taker = step[command.taker]
     if kind == "weapon":
-        giver, taker = _pass_weapon(state, giver, taker, key)
+        if key in taker.sheet.weapons:
+            spare_rounds = (state.ammo(giver, key) or 0) - taker.shots_fired.get(key, 0)
+            step.record(SpareDropped(taker.id, key, max(0, spare_rounds)))
+        outfit(step, *pass_weapon(state, giver, taker, key))
     elif kind == "artifact":
-        giver, taker = _pass_artifact(state, giver, taker, key)
+        outfit(step, *pass_artifact(state, giver, taker, key))
     else:
-        giver, taker = _pass_counted(giver, taker, key, kind, command.count)
-    for holder in (giver, taker):
-        step.record(Outfitted(holder.id, holder.sheet, holder.items, holder.shots_fired, holder.times_used))
+        outfit(step, with_more(state, giver, key, kind, -command.count))
+        outfit(step, with_more(state, taker, key, kind, command.count))
 
 
 @rule
-def rest(step: Step, command: Rest) -> None:
-    """Restore supplies, end cooldowns and timed effects, and stand up those who are down. Wounds stay (20.3)."""
-    step.record(Rested(command.who))
-    for who in command.who:
-        if step[who].condition == "dead":
-            step.forbid("dead", who)
-        combatant = step[who]
-        _restore_supplies(step, combatant)
-        if combatant.cooldowns:
-            step.record(CooldownsSet(who, {}))
-        _end_timed_effects(step, combatant)
-        if combatant.condition == "down":
-            set_condition(step, who, "ready")
-
-
-def _restore_supplies(step: Step, combatant: Combatant) -> None:
-    """Restore charges, ammunition and uses. Grenades and plain items stay spent."""
-    items = dict(combatant.items)
-    for key in combatant.sheet.artifacts:
-        charges = step.state.scenario.artifact[key].charges
-        if charges is not None:
-            items[key] = charges
-    # The fact's defaults are no shots fired and no abilities used.
-    step.record(Outfitted(combatant.id, combatant.sheet, items))
-
-
-def _end_timed_effects(step: Step, combatant: Combatant) -> None:
-    for effect in combatant.effects:
-        lasting = [run for run in effect.each_run if run.turns is None]
-        if not lasting:
-            step.record(EffectEnded(combatant.id, effect.name))
-        elif len(lasting) < len(effect.each_run):
-            step.record(EffectTicked(combatant.id, combine_runs(lasting)))
+def swap_armour(step: Step, command: SwapArmour) -> None:
+    """The two exchange their armour, so that none is lost (20.5)."""
+    _require_two(command)
+    step.record(ArmourSwapped(command.giver, command.taker))
+    _pay_for_handing(step, step[command.giver], step[command.taker])
+    giver = step[command.giver]
+    taker = step[command.taker]
+    for wearer, other in ((giver, taker), (taker, giver)):
+        outfit(step, replace(wearer, sheet=replace(wearer.sheet, armour=other.sheet.armour)))

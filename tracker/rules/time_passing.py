@@ -89,7 +89,7 @@ def _pass_time(step: Step, seconds: int) -> None:
     absent = [other for other in state.everyone() if other.away and (other.effects or other.cooldowns or other.holds)]
     for combatant in (*state.lineup(), *absent):
         if combatant.condition != "dead":
-            _wait_out(step, combatant.id, rounds * combatant.sheet.turn_count)
+            wait_out(step, combatant.id, rounds * combatant.sheet.turn_count)
     tick_fields(step, rounds)
     tick_air(step, rounds)
     if state.has_boss_keys:
@@ -110,7 +110,7 @@ def _needs_each_turn(state: State, combatant: Combatant) -> bool:
     return bool(combatant.holds)
 
 
-def _wait_out(step: Step, who: int, turns: int) -> None:
+def wait_out(step: Step, who: int, turns: int) -> None:
     """End so many of a combatant's turns: one by one while that matters, and then the rest at once."""
     shorten_stay(step, who, turns)
     while turns and step[who].condition != "dead" and _needs_each_turn(step.state, step[who]):

@@ -138,7 +138,15 @@ def own_sheet(view: PlayersView, state: State, combatant: Combatant, standing: S
     defence = protection_parts(sheet)
     if sheet.immune:
         defence.append(masked(_("immune ({effect})").format(effect=", ".join(map(label, sheet.immune)))))
-    sections = [(_("What is left"), standing.stock), (_("Skills"), skills), (_("Defence"), defence)]
+    counts = {key: combatant.items.get(key, 0) for key in sheet.items}
+    things = [f"{masked(item_label(state.scenario, key))} ×{count}" for key, count in counts.items() if count]
+    supplies = [supply for supply in standing.stock if supply not in things]
+    sections = [
+        (_("Things and money"), things),
+        (_("What is left"), supplies),
+        (_("Skills"), skills),
+        (_("Defence"), defence),
+    ]
     falling = down_after_text(state, sheet)
     if falling:
         sections.append((_("Falls"), [falling]))

@@ -1,4 +1,4 @@
-"""Facts about what is handed over, who is carried, and rests."""
+"""Facts about what is handed over, gained and lost, who is carried, and rests."""
 
 from msgspec.structs import replace
 
@@ -15,6 +15,44 @@ class Gave(Fact, frozen=True):
     thing: str
     count: int = 1
     is_weapon: bool = False
+
+
+class SpareDropped(Fact, frozen=True):
+    """A combatant was given a weapon that it has already. The spare is gone, with the rounds that did not fit."""
+
+    who: int
+    thing: str
+    rounds: int = 0
+
+
+class ArmourSwapped(Fact, frozen=True):
+    """Two combatants exchanged their armour. An `Outfitted` for each follows."""
+
+    who: int
+    taker: int
+
+
+class ThingGained(Fact, frozen=True):
+    """A combatant gained so many of a thing, or lost them if the count is negative. An `Outfitted` follows."""
+
+    who: int
+    thing: str
+    count: int = 1
+    is_weapon: bool = False
+
+
+class Looted(Fact, frozen=True):
+    """The fallen were searched. Who took what follows."""
+
+    targets: tuple[int, ...]
+
+
+class RoundsTaken(Fact, frozen=True):
+    """A combatant filled a weapon from one like it among the loot. An `Outfitted` follows."""
+
+    who: int
+    thing: str
+    rounds: int
 
 
 class Outfitted(Change, frozen=True):
@@ -47,3 +85,10 @@ class Rested(Fact, frozen=True):
     """Combatants rested. What that restored follows in other facts."""
 
     targets: tuple[int, ...]
+
+
+class Recovered(Fact, frozen=True):
+    """Combatants rested for days. What that healed and restored follows in other facts."""
+
+    targets: tuple[int, ...]
+    days: int

@@ -10,7 +10,7 @@ from typing import Any
 from tracker.fight.bosses import MAX_TURNS, Aura, Phase, Spot
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import EffectToGive, Outcome, Protocol
-from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
+from tracker.fight.kinds import MAX_COMBATANTS, MAX_ITEMS, STATS, Part, Severity
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Reader, Table
 from tracker.fight.schema.readers.bosses import Initiative, Phases
@@ -30,6 +30,7 @@ NAME = Name()
 PROSE = Prose()
 COUNT = Number(low=0)
 POSITIVE = Number(low=1)
+ITEM_COUNT = Number(0, MAX_ITEMS)
 SKILL = Name(keywords.skill_key, built_in=(keywords.SKILL,))
 GEAR = Name(partial(keywords.key_of, known=keywords.GEAR))
 EFFECT_NAME = Name(partial(keywords.key_of, known=keywords.EFFECT), built_in=(keywords.EFFECT,))
@@ -355,7 +356,7 @@ _BASE_SHEET = Table(
         "tactics": ("тактика", Choice(TACTICS)),
         "frightening": ("пугает, пугающий", FLAG),
         "abilities": ARTIFACT.keys["abilities"],
-        "items": ("item, предметы, вещи", Counts(GEAR, COUNT)),
+        "items": ("item, предметы, вещи", Counts(GEAR, ITEM_COUNT)),
         "uses": ("применения, применений", MapOf(GEAR, COUNT)),
         "arrives": ("прибывает, прибытие", POSITIVE),
         "squad": ("отряд, отрядом", FLAG),
@@ -391,5 +392,6 @@ RULES = Table(
         "skill_levels": ("уровни_навыков", ListOf(NUMBER, length=4)),
         "secret_wounds": ("тайные_ранения, скрывать_ранения", FLAG),
         "show_map": ("показывать_карту, карта", FLAG),
+        "healing_days": ("дни_заживления", MapOf(Choice(keywords.SEVERITY), POSITIVE)),
     }
 )

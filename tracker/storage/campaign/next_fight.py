@@ -53,8 +53,8 @@ def after_rest(fight: FinishedFight, party: list[Combatant], interlude: Interlud
     The fight's save is not changed, and the dice are the same each time, so writing twice does no more than once.
     """
     dice = StreamDice(f"{seed}/interlude")
-    now, casts = after_interlude(fight.now, [member.id for member in party], interlude, dice)
-    return fight._replace(now=now, casts=tuple(casts))
+    now, casts, unused = after_interlude(fight.now, [member.id for member in party], interlude, dice)
+    return fight._replace(now=now, casts=tuple(casts), unused=tuple(unused))
 
 
 class _Source(NamedTuple):

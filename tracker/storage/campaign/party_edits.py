@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from tracker.fight.commands import Cast
+from tracker.fight.commands import Cast, Use
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.fight.state import Combatant, State, opening_state
+from tracker.rules.healing import Unused
 from tracker.storage.campaign.party import effect_table, sheet_table, with_secret_names
 from tracker.storage.campaign.party_definitions import DefinitionWriter, weapon_key_in
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -31,8 +32,9 @@ class FinishedFight(NamedTuple):
 
     opening: State
     now: State
-    # The healing that was spent after it.
-    casts: tuple[Cast, ...] = ()
+    # The healing that was spent after it, and that which was not.
+    casts: tuple[Cast | Use, ...] = ()
+    unused: tuple[Unused, ...] = ()
 
     def first(self, combatant: Combatant) -> Combatant | None:
         """Return a combatant as it began the fight, or None if it joined later."""

@@ -129,6 +129,10 @@ class FactFilter:
         """Yield what the players are told of one deed and its results."""
         seen = seen_before | seen_after
         deed, before = scenes[0]
+        if isinstance(deed, things.Gave) and deed.who not in seen:
+            # Players know what they have gained, if not from whom.
+            deed = things.ThingGained(deed.taker, deed.thing, deed.count, deed.is_weapon)
+            scenes = [(deed, before), *scenes[1:]]
         is_unseen = _is_unseen(deed, before, seen)
         has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
         is_from_out_of_sight = _is_attack(deed, before) and not seen.issuperset(essential_ids(deed))

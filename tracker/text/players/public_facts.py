@@ -58,7 +58,9 @@ ABOUT_ANYONE_SEEN = (
     encounter.ConditionWorked,
     flow.Delayed,
     flow.TimePassed,
+    things.ArmourSwapped,
     things.Carried,
+    things.Looted,
 )
 # These are told only about the players' own combatants.
 ONLY_ABOUT_PLAYERS = (
@@ -67,7 +69,11 @@ ONLY_ABOUT_PLAYERS = (
     deeds.ProtocolUsed,
     deeds.AmmoSet,
     encounter.ConditionChecked,
+    things.Recovered,
     things.Rested,
+    things.RoundsTaken,
+    things.SpareDropped,
+    things.ThingGained,
 )
 # With events and conditions a step holds several deeds. Each of these begins one, which is seen or not as a whole.
 DEEDS = (
@@ -91,8 +97,13 @@ DEEDS = (
     encounter.AbilityUsed,
     encounter.ConditionWorked,
     flow.Delayed,
+    things.ArmourSwapped,
     things.Gave,
+    things.Looted,
+    things.Recovered,
     things.Rested,
+    things.RoundsTaken,
+    things.ThingGained,
 )
 # And each of these ends the deed before it.
 BETWEEN_DEEDS = (

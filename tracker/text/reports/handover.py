@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tracker.fight.commands import Cast
+from tracker.fight.commands import Cast, Use
 from tracker.fight.state import Combatant, State
+from tracker.rules.healing import Unused
 from tracker.rules.interlude import lasting_effects, passing_effects
 from tracker.rules.wounds import is_badly_hurt, is_too_wounded
 from tracker.text.describe.combatants import effect_text, weapon_text, wound_text
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, item_label, label, with_count
+from tracker.text.language.labels import ability_label, effect_label, item_label, label, with_count
+from tracker.text.language.translation import translated
 
 
 def _wound_texts(combatant: Combatant) -> list[str]:
@@ -76,15 +78,30 @@ def left_out_text(state: State, team: str, left_out: Sequence[Combatant]) -> str
     return _("Not written: {names}.").format(names=", ".join(entries))
 
 
-def healing_text(state: State, casts: Sequence[Cast]) -> str:
+def healing_text(state: State, casts: Sequence[Cast | Use]) -> str:
     """Say who used what on whom, and how many times."""
-    counts = Counter((cast.by, cast.ability, cast.targets) for cast in casts)
+    counts: Counter[tuple[int, str, str]] = Counter()
+    for cast in casts:
+        if isinstance(cast, Use):
+            counts[cast.who, effect_label(state.scenario, cast.protocol), ""] += 1
+        else:
+            target_names = ", ".join(state[who].name for who in cast.targets)
+            counts[cast.by or 0, ability_label(state.scenario, cast.ability), f" → {target_names}"] += 1
     parts = []
-    for (user, key, targets), count in counts.items():
-        ability = with_count(ability_label(state.scenario, key), count)
-        target_names = ", ".join(state[who].name for who in targets)
-        parts.append(f"{state[user or 0].name}, {ability} → {target_names}")
+    for (user, means, targets), count in counts.items():
+        parts.append(f"{state[user].name}, {with_count(means, count)}{targets}")
     return _("Healing: {what}.").format(what="; ".join(parts))
+
+
+def unused_text(state: State, unused: Sequence[Unused]) -> str:
+    """Say which means of healing were not used, and why. Those with the same reason are told together."""
+    by_reason: dict[str, list[str]] = {}
+    for who, means, reason in unused:
+        label_of = effect_label if means in state.protocols(state[who]) else ability_label
+        entries = by_reason.setdefault(translated(reason).rstrip("."), [])
+        entries.append(f"{state[who].name}, {label_of(state.scenario, means)}")
+    parts = [f"{'; '.join(means)} — {reason}" for reason, means in by_reason.items()]
+    return _("Healing not used: {what}.").format(what="; ".join(parts))
 
 
 def hurt_warnings(state: State, party: list[Combatant]) -> list[str]:

@@ -12,7 +12,7 @@ from tracker.errors import TrackerError
 from tracker.fight.schema import readers
 from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing
-from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
+from tracker.rules.interlude import MOST_DAYS, MOST_MINUTES, Interlude, Recovery
 from tracker.storage.campaign.next_fight import Campaign, Handover, after_rest
 from tracker.storage.campaign.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.campaign.party_edits import FinishedFight
@@ -22,7 +22,14 @@ from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
-from tracker.text.reports.handover import after_fight_text, files_text, healing_text, hurt_warnings, left_out_text
+from tracker.text.reports.handover import (
+    after_fight_text,
+    files_text,
+    healing_text,
+    hurt_warnings,
+    left_out_text,
+    unused_text,
+)
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
@@ -70,6 +77,8 @@ def _has_healer(state: State) -> bool:
     for combatant in state.everyone():
         if any(state.scenario.ability[key].heal for key in state.abilities(combatant)):
             return True
+        if any(protocol.heals_every for _key, protocol in state.protocols(combatant).values()):
+            return True
     return False
 
 
@@ -104,6 +113,7 @@ class InterludeScreen(FormDialog):
         self._member_conditions: list[tuple[str, str]] = []
         self._hurt_warnings: list[str] = []
         self._healing_text = ""
+        self._unused_text = ""
         self._has_allies = False
 
         fields = [*self._make_rest_fields(), *self._make_handover_fields()]
@@ -112,15 +122,16 @@ class InterludeScreen(FormDialog):
 
     def _make_rest_fields(self) -> list[Field]:
         """Make the fields that say how the party rests."""
-        healings: dict[Healing, str] = {"serious": _("serious wounds"), "all": _("all wounds"), "none": _("nobody")}
+        healings: dict[Healing, str] = {"none": _("nobody"), "outright": _("everyone, outright")}
+        if _has_healer(self._request.state):
+            healings = {"serious": _("serious wounds"), "all": _("all wounds"), **healings}
         recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
-        has_healer = _has_healer(self._request.state)
         self._minutes = NumberField(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
+        self._days = NumberField(_("days pass"), None, readers.Number(0, MOST_DAYS), "d")
         self._stops_bleeding = FlagField(_("stop bleeding"), key="t")
         self._healing = PickField(_("heal"), healings, key="h")
-        self._healing.is_shown = lambda: has_healer
         self._recovery = PickField(_("gear"), recoveries, key="r")
-        return [self._minutes, self._stops_bleeding, self._healing, self._recovery]
+        return [self._minutes, self._days, self._stops_bleeding, self._healing, self._recovery]
 
     def _make_handover_fields(self) -> list[Field]:
         """Make the fields that say who goes on, to which scenario, and in which file."""
@@ -148,7 +159,8 @@ class InterludeScreen(FormDialog):
         next_scenario = self._next_scenario.value
         with_allies = self._allies.value
         minutes = self._minutes.value or 0
-        interlude = Interlude(minutes, self._stops_bleeding.value, self._recovery.value, self._healing.value)
+        days = self._days.value or 0
+        interlude = Interlude(minutes, self._stops_bleeding.value, self._recovery.value, self._healing.value, days)
         members = self._campaign.members(team, next_scenario, with_allies)
         rested = after_rest(self._fight, members, interlude, self._request.seed)
         campaign = Campaign(rested, language(), translated(PARTY_COMMENT))
@@ -162,6 +174,7 @@ class InterludeScreen(FormDialog):
         ]
         self._hurt_warnings = hurt_warnings(rested.now, handover.party)
         self._healing_text = healing_text(rested.now, rested.casts) if rested.casts else ""
+        self._unused_text = unused_text(rested.now, rested.unused) if rested.unused else ""
         return handover
 
     def _entries(self) -> list[object]:
@@ -205,6 +218,8 @@ class InterludeScreen(FormDialog):
             rows += prose(self._healing_text, width, "good")
         for name, condition in self._member_conditions:
             rows += _member_rows(name, condition, width)
+        if self._unused_text:
+            rows += prose(self._unused_text, width, "dim")
         for note in plan.notes:
             rows += prose(translated(note), width)
         if plan.left_out:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from tracker.fight import schema
-from tracker.fight.schema.readers import Keyed, ListOf, MapOf, Reader, Table, invalid
+from tracker.fight.schema.readers import Keyed, ListOf, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import normalise
-from tracker.text.grammar.key_values.syntax import is_nothing, local_built_in, read_whole, text_of, write_value
+from tracker.text.grammar.key_values.syntax import SIGNS, is_nothing, local_built_in, read_whole, text_of, write_value
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.writing.line_writer import LineWriter
@@ -23,10 +23,14 @@ def with_part(line: Line, reader: Reader, old: Any, path: str, value: list[Token
         return _with_entry(line, reader, old, path, value)
     word, _dot, rest = path.partition(".")
     if isinstance(reader, Table):
-        key = reader.read_key(word.removesuffix("+"), most_shown=40)
+        sign = SIGNS.get(word[-1:])
+        key = reader.read_key(word[:-1] if sign else word, most_shown=40)
         inner = reader.value_at(old, key)
-        if word.endswith("+"):
-            if reader.inner(key) is not schema.PROSE:
+        if sign and isinstance(inner, int) and isinstance(reader.inner(key), Number):
+            total = inner + sign * schema.COUNT.read(text_of(line, value))
+            return reader.with_value(old, key, reader.inner(key).read(total))
+        if sign:
+            if sign < 0 or reader.inner(key) is not schema.PROSE:
                 raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
             return reader.with_value(old, key, f"{inner or ''}\n{text_of(line, value)}".lstrip("\n"))
         return reader.with_value(old, key, with_part(line, reader.inner(key), inner, rest, value))

@@ -10,11 +10,11 @@ from tracker.fight import schema
 from tracker.fight.commands import Who
 from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
-from tracker.fight.schema.readers import Invalid, Reader, Table, invalid
+from tracker.fight.schema.readers import Invalid, Number, Reader, Table, invalid
 from tracker.fight.schema.references import linked_boss_value
 from tracker.fight.spelling import plain
 from tracker.text.grammar.key_values.sheet_parts import PARTED_KEYS, with_part
-from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
+from tracker.text.grammar.key_values.syntax import SIGNS, is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.name_resolver import unknown_name
 from tracker.text.grammar.reading.tokenizer import Token
@@ -36,8 +36,11 @@ EXISTING_SHEET = Table(
 ENTRY_TABLES = {"wounds": schema.WOUND, "effects": schema.EFFECT}
 
 
-def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
-    """Take every KEY=VALUE that comes next. Return the new values by their English keys."""
+def read_sheet_changes(line: Line, who: Who, is_new: bool, added: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Take every KEY=VALUE that comes next. Return the new values by their English keys.
+
+    What `+=` and `-=` add is put in `added`. Without it they are refused.
+    """
     table = NEW_SHEET if is_new else EXISTING_SHEET
     changes: dict[str, Any] = {}
     while True:
@@ -49,13 +52,23 @@ def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
         if typed_key.endswith("+") and table.words.get(typed_key[:-1]) == "notes" and not typed_inner:
             changes["notes"] = _take_longer_notes(line, who, changes)
             continue
-        # A phase's note may be added to, as `notes` may.
-        is_in_phase = typed_inner and table.words.get(typed_key) == "phase"
-        if plain(line.tokens.bare(-2)).endswith(("+", "-", "*", "/")) and not is_in_phase:
+        # A part, such as a phase's note or a spot's armour, deals with its own sign.
+        is_part = typed_inner and table.words.get(typed_key) in PARTED_KEYS
+        sign = "" if is_part else line.tokens.bare(-2)[-1:]
+        if sign in ("*", "/") or (sign in SIGNS and added is None):
             raise Malformed(_("A value is set, not added to. Write the new total after a plain =."))
+        if sign in SIGNS and typed_inner:
+            typed_inner = typed_inner[:-1]
+        elif sign in SIGNS:
+            typed_key = typed_key[:-1]
         key, inner = _resolve_key(line, table, who, typed_key, typed_inner)
         value: Any
         try:
+            if added is not None and (sign in SIGNS or _at_first_gain(line, who, key, inner)):
+                _take_addition(line, added, key, inner, SIGNS.get(sign, 1))
+                continue
+            if added and key in added and (not inner or table.inner(key).read_key(inner) in added[key]):
+                raise invalid(_("Set it first, and then add to it."))
             if key in PARTED_KEYS:
                 changes[key] = _take_part(line, who, changes, key, inner)
                 continue
@@ -71,6 +84,29 @@ def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
         if isinstance(value, dict) and isinstance(changes.get(key), dict):
             value = {**changes[key], **value}
         changes[key] = value
+
+
+def _at_first_gain(line: Line, who: Who, key: str, inner: str) -> bool:
+    """Whether `items.credits=+500` is for those who have none, so that both of its meanings are the same."""
+    if key != "items" or not inner or not line.tokens.bare().startswith("+"):
+        return False
+    return not any(line.state[each].items.get(schema.GEAR.read(inner)) for each in who)
+
+
+def _take_addition(line: Line, added: dict[str, Any], key: str, inner: str, sign: int) -> None:
+    """Take the number after a `+=` or a `-=`, and add it to what the line has for that key."""
+    reader = EXISTING_SHEET.inner(key)
+    is_number = isinstance(reader, Number) or key == "initiative"
+    if key in ENTRY_TABLES or not (inner or is_number):
+        raise invalid(_("Only a number can be added to, as in armour+=1 or items.credits-=50."))
+    amounts = schema.ITEM_COUNT if key == "items" else schema.COUNT
+    amount = sign * amounts.read(text_of(line, take_value(line)))
+    if not inner:
+        added[key] = added.get(key, 0) + amount
+        return
+    (name,) = _link_references(line, key, {reader.read_key(inner): amount})
+    entries = added.setdefault(key, {})
+    entries[name] = entries.get(name, 0) + amount
 
 
 def _take_longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
@@ -154,7 +190,7 @@ def _refuse_signed_count(reader: Reader, value: list[Token]) -> None:
     """Refuse a sign before a count. A stat may be +2, but +500 of a thing was meant as so many more."""
     is_signed = any(re.match(r"[+-]([0-9]|$)", plain(token.text)) for token in value if not token.is_quoted)
     if reader.is_count and is_signed:
-        raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
+        raise invalid(_("This could be a total or a change. Write the total with no sign, or use += or -=."))
 
 
 def _refuse_swallowed_key(tokens: Tokens, table: Table, value_length: int) -> None:

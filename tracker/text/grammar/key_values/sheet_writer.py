@@ -42,6 +42,17 @@ def write_sheet_changes(out: LineWriter, changes: Mapping[str, Any]) -> None:
         _write_change(out, key, local_word(table.words, key), table.inner(key), value)
 
 
+def write_additions(out: LineWriter, added: Mapping[str, Any]) -> None:
+    """Write each number that is added as KEY+=N or KEY-=N."""
+    for key, value in added.items():
+        amounts = value if isinstance(value, dict) else {"": value}
+        for name, amount in amounts.items():
+            out.put(local_word(EXISTING_SHEET.words, key))
+            if name:
+                out.mark(".").text(_local_entry_name(EXISTING_SHEET.inner(key), name))
+            out.mark("-=" if amount < 0 else "+=").number(abs(amount))
+
+
 def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: Any) -> None:
     """Write one key. `word` is the key in the current language."""
     if key in PARTED_KEYS:

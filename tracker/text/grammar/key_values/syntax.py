@@ -13,20 +13,33 @@ from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import language
 from tracker.text.language.translation import local_word
 
+# What may stand before an `=`, and what it multiplies the number by.
+SIGNS = {"+": 1, "-": -1, "−": -1}
+
 
 def take_key(tokens: Tokens) -> tuple[str, str] | None:
-    """Take `key=`, `key.inner=` or `key."inner"=`. Return the key, and the inner key or ""."""
+    """Take `key=`, `key.inner=` or `key."inner"=`. Return the key, and the inner key or "".
+
+    The sign of a `+=` or a `-=` stays at the end of the last of the two.
+    """
     if _at_dice_total(tokens):
         return None
     key, dot, inner = tokens.bare().partition(".")
     following = tokens.peek(1)
-    if dot and not inner and following is not None and following.is_quoted and tokens.bare(2) == "=":
-        tokens.skip(3)
-        return key, following.text
-    if not key or tokens.bare(1) != "=":
+    length = 1
+    if dot and not inner and following is not None and following.is_quoted:
+        inner = following.text
+        length = 2
+    sign = ""
+    if tokens.bare(length) in SIGNS:
+        sign = tokens.bare(length)
+        length += 1
+    if not key or tokens.bare(length) != "=":
         return None
-    tokens.skip(2)
-    return key, inner
+    tokens.skip(length + 1)
+    if inner:
+        return key, inner + sign
+    return key + sign, inner
 
 
 def _at_dice_total(tokens: Tokens) -> bool:
@@ -44,8 +57,9 @@ def take_value(line: Line) -> list[Token]:
     while not tokens.at_end():
         if line.stops.at() and (tokens.position > start or tokens.bare(1) == "="):
             break
-        is_quoted_inner_key = tokens.bare().endswith(".") and not tokens.bare(1) and tokens.bare(2) == "="
-        if is_quoted_inner_key:
+        is_quoted_inner_key = tokens.bare().endswith(".") and not tokens.bare(1) and tokens.bare(2) in ("=", *SIGNS)
+        is_spaced_addition = tokens.bare(1) in SIGNS and tokens.bare(2) == "="
+        if is_quoted_inner_key or is_spaced_addition:
             break
         tokens.skip()
     return tokens.items[start : tokens.position]

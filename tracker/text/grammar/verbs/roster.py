@@ -1,9 +1,11 @@
 """The verbs that change who is in the fight, and what their sheets say."""
 
+from typing import Any
+
 from tracker.fight import commands as c
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
-from tracker.text.grammar.key_values.sheet_writer import write_sheet_changes
+from tracker.text.grammar.key_values.sheet_writer import write_additions, write_sheet_changes
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import take_zone
@@ -23,21 +25,23 @@ who_verb(c.Remove, "remove", "удалить, убрать", N_("remove WHO"), N
 @verb("set", "задать, изменить", N_("set WHO KEY=VALUE …"), N_("Edit a sheet"))
 def _set(line: Line) -> c.Command:
     who = line.who.take_list()
-    changes = read_sheet_changes(line, who, is_new=False)
-    if not changes:
+    added: dict[str, Any] = {}
+    changes = read_sheet_changes(line, who, is_new=False, added=added)
+    if not changes and not added:
         raise line.tokens.missing(_("KEY=VALUE"))
-    return c.Edit(who, changes)
+    return c.Edit(who, changes, added)
 
 
 @writer(c.Edit)
 def _write_edit(out: LineWriter, edit: c.Edit) -> None:
-    if edit.changes == {"hidden": True}:
+    if edit.changes == {"hidden": True} and not edit.added:
         out.verb("hide").who(edit.who)
-    elif edit.changes == {"hidden": False}:
+    elif edit.changes == {"hidden": False} and not edit.added:
         out.verb("reveal").who(edit.who)
     else:
         out.verb("set").who(edit.who)
         write_sheet_changes(out, edit.changes)
+        write_additions(out, edit.added)
 
 
 @verb("init", "инициатива, иниц, initiative", N_("init NAME N"), N_("Change initiative"))

@@ -111,6 +111,10 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("leave", "about", "", "leave, leave fight, уходить, уйти, покидать бой, покинуть бой, выходить из боя"),
     ("leave", "about", "", "выйти из боя, вывести из боя, flee, flee fight, run away, escape, сбегать, убегать"),
     ("leave", "about", "", "сбегать из боя, убегать из боя, бежать из боя, уходить из боя, бежать с поля боя"),
+    ("gain", "about", "", "gain, earn, зарабатывать, заработать"),
+    ("lose", "about", "", "lose"),
+    ("loot", "other", "", "loot, обыскивать"),
+    ("recover", "about", "", "recover, отлеживаться, выздоравливать"),
     ("rest", "about", "", "rest, отдыхать"),
 )
 

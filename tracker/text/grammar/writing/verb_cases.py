@@ -8,13 +8,13 @@ from tracker.text.language.inflection import fill
 from tracker.text.language.name_usage import with_preposition
 
 _VERBS_BY_CASE = {
-    "accs": "throw reload summon recall fill vent heal treat down up kill add enter leave remove hide reveal give",
+    "accs": "throw reload summon recall fill vent heal treat down up kill add enter leave remove hide reveal give loot",
     "gent": "blast contest init plan",
-    "datv": "hold release hurt wound set",
+    "datv": "hold release hurt wound set gain",
     "на accs": "attack effect",
-    "для gent": "cover uncover check fear rest",
+    "для gent": "cover uncover check fear rest recover",
     "к datv": "use",
-    "у gent": "amend",
+    "у gent": "amend lose",
     "с gent": "clear",
 }
 # The case of the first name after each verb.

@@ -1,0 +1,133 @@
+"""The form that shares out what the fallen carry."""
+
+from collections.abc import Sequence
+
+from tracker.dice import DieWanted, NoDice
+from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.fight.facts.things import RoundsTaken, ThingGained
+from tracker.fight.kinds import UNARMED
+from tracker.fight.state import Combatant, State
+from tracker.rules.decide import decide
+from tracker.rules.looting import spoils, usual_takers
+from tracker.rules.things import ThingKind, count_held
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import item_label, weapon_label, with_count
+from tracker.ui.fields import Field, Option, PickField
+from tracker.ui.input.keys import Key
+from tracker.ui.router.mode import Hints
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.forms.base import CommandForm
+from tracker.ui.table.forms.people import PeopleField, groups_of
+
+
+def _has_loot(state: State, combatant: Combatant) -> bool:
+    return combatant.condition != "ready" and not combatant.away and bool(spoils(state, [combatant.id]))
+
+
+def _is_part_of_body(state: State, fallen: c.Who, key: str) -> bool:
+    """Guess whether a weapon is teeth, claws or a drone's own gun, which nobody would take."""
+    holders = [state[who] for who in fallen if key in state[who].sheet.weapons]
+    if not holders:
+        return False
+    return state.scenario.weapon[key].skill == UNARMED or all(holder.sheet.is_companion for holder in holders)
+
+
+def _likeliest_loot(state: State) -> c.Loot:
+    """Search all the fallen enemies, or else anyone who has fallen."""
+    fallen = [combatant for combatant in state.everyone() if _has_loot(state, combatant)]
+    if not fallen:
+        raise nothing_to_choose(_("None of the fallen has anything to take."))
+    takers = usual_takers(state)
+    if len(state.teams_standing()) == 1:
+        # The fight is decided, so whose turn it is no longer matters.
+        takers = tuple(member.id for member in state.everyone() if member.sheet.player and member.in_play) or takers
+    takers = takers or tuple(combatant.id for combatant in state.lineup() if combatant.standing)
+    teams = {state.team(state[who]) for who in takers}
+    enemies = [combatant for combatant in fallen if state.team(combatant) not in teams]
+    ids = tuple(combatant.id for combatant in enemies or fallen)
+    left = tuple(c.Share(key) for key in spoils(state, ids) if _is_part_of_body(state, ids, key))
+    return c.Loot(ids, tuple(who for who in takers if who not in ids), left)
+
+
+def _label(state: State, key: str, is_weapon: bool) -> str:
+    label_of = weapon_label if is_weapon else item_label
+    return label_of(state.scenario, key)
+
+
+class LootForm(CommandForm):
+    """A row for each thing, which is shared, given to one taker or left. Under them is who gets what."""
+
+    def __init__(self, context: FormContext, old: c.Loot | None = None) -> None:
+        state = context.state
+        start = old or _likeliest_loot(state)
+        self._fallen = PeopleField(
+            state,
+            _("the fallen"),
+            start.who,
+            many=True,
+            among=lambda combatant: _has_loot(state, combatant),
+            key="f",
+            selectors=start.groups.get("who"),
+        )
+        takers = start.takers or usual_takers(state)
+        self._takers = PeopleField(state, _("among"), takers, many=True, key="o", selectors=start.groups.get("takers"))
+        # A number can choose anyone, so there is a row for all that anyone carries.
+        kinds = spoils(state, [*start.who, *(combatant.id for combatant in state.everyone())])
+        chosen = {share.thing: share.takers for share in start.shares}
+        self._rows = {key: self._row(state, key, kind, chosen.get(key)) for key, kind in kinds.items()}
+        fields: list[Field] = [*self._rows.values(), self._takers, self._fallen]
+        super().__init__(context, "loot", fields, self._loot)
+
+    def _row(self, state: State, key: str, kind: ThingKind, chosen: c.Who | None) -> PickField[c.Who | None]:
+        def options() -> Sequence[Option[c.Who | None]]:
+            names = [Option((who,), state[who].name) for who in self._takers.ids]
+            return [Option(None, _("share")), *names, Option((), _("leave it"))]
+
+        def is_shown() -> bool:
+            count = sum(count_held(state[who], key) for who in self._fallen.ids)
+            # The count follows the choice of the fallen. It has no “×”, which after a weapon means its burst.
+            field.label = f"{_label(state, key, kind == 'weapon')} ({count})"
+            return count > 0
+
+        field: PickField[c.Who | None] = PickField("", options, chosen, is_shown=is_shown)
+        return field
+
+    def press_in(self, field: Field, key: Key) -> bool:
+        if key.name in ("up", "down") and not isinstance(field, PeopleField):
+            # The arrows go from row to row, and do not choose combatants.
+            self._move_focus(1 if key.name == "down" else -1)
+            return True
+        return super().press_in(field, key)
+
+    def hints(self) -> Hints:
+        if isinstance(self.focus, PeopleField):
+            return super().hints()
+        return [("enter", _("do it")), ("escape", _("cancel")), ("right", _("who gets it")), ("down", _("next thing"))]
+
+    def _loot(self) -> c.Loot:
+        shown = [(key, row.value) for key, row in self._rows.items() if row.is_shown()]
+        shares = tuple(c.Share(key, takers) for key, takers in shown if takers is not None)
+        groups = groups_of(who=self._fallen, takers=self._takers)
+        return c.Loot(self._fallen.ids, self._takers.ids, shares, groups=groups)
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        try:
+            step = decide(self.state, self.command(), NoDice())
+        except (CommandError, DieWanted):
+            return super().preview(width, height)
+        gains: dict[int, list[str]] = {}
+        for fact in step.facts:
+            if isinstance(fact, ThingGained):
+                text = with_count(_label(self.state, fact.thing, fact.is_weapon), fact.count)
+                gains.setdefault(fact.who, []).append(text)
+            elif isinstance(fact, RoundsTaken):
+                gains.setdefault(fact.who, []).append(with_count(_("ammunition"), fact.rounds))
+        parts = [f"{self.state[who].name}: {', '.join(texts)}." for who, texts in sorted(gains.items())]
+        rows = prose(" ".join(parts), width, "good")
+        left = spoils(step.state, self._fallen.ids)
+        if left:
+            names = ", ".join(_label(self.state, key, kind == "weapon") for key, kind in left.items())
+            rows += prose(_("Left with the fallen: {things}.").format(things=names), width, "dim")
+        return rows[:height]
