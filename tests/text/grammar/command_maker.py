@@ -135,6 +135,10 @@ class Maker:
             fixed["then"] = self.consequence()
         if kind is c.Edit:
             fixed["changes"] = self.changes()
+            amounts = {"armour": self.value(int, "armour"), "items": {self.text("items"): self.value(int, "mod")}}
+            fixed["added"] = dict(self.random.sample(list(amounts.items()), self.random.randint(0, 2)))
+        if kind in (c.Gain, c.Lose) and self.value(bool):
+            fixed["thing"] = self.random.choice(["credits", "gold coins", "x3", "force", "7 keys", "кредиты"])
         if kind is c.Define:
             fixed |= {
                 key: value for key, value in asdict(self.definition()).items() if key in ("key", "definition", "keys")
@@ -228,6 +232,9 @@ class Maker:
         return replace(command, groups={field: said}, **{field: resolve(self.state, said, absent)})
 
     def sensible(self, made):
+        if isinstance(made, c.Loot):
+            # Its groups mean the fallen.
+            return made
         for field in ("who", "targets"):
             if isinstance(getattr(made, field, None), tuple):
                 made = self.grouped(made, field)

@@ -14,6 +14,7 @@ PLAIN_NUMBERS = {
     *("place", "turns", "actions", "auxiliary", "strikes", "shots_fired", "items", "times_used", "cooldowns"),
     *("round", "initiative", "die", "total", "sides", "terms", "needs", "readied", "readied_auxiliary"),
     *("lethality", "scores", "faces", "numbers", "rounds", "firings", "line", "seconds", "count", "later"),
+    "days",
 }
 
 

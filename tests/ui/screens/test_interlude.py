@@ -65,6 +65,8 @@ def test_the_form_heals_by_default_shows_with_what_and_warns_of_the_badly_hurt()
         assert "Bob, first-aid ×2 → Ann" in hands.screen and "Hurt enough" not in hands.screen
         await hands.type("hh")
         assert "Hurt enough to be down: Ann" in hands.screen
+        await hands.type("h")
+        assert "Ann: unhurt" in hands.screen
         await hands.type("h⏎")
         now = hands.json["combatants"]
         assert ([wound["severity"] for wound in now["Ann"]["wounds"]], now["Bob"]["items"]["medkit"]) == (["light"], 1)

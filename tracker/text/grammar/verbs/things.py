@@ -142,8 +142,8 @@ def _take_any_thing(line: Line, things: NameIndex[str], follows_number: bool) ->
     is_quoted = not tokens.bare()
     label = line.text.take_label(_("a thing"), ends_here=tokens.at_number)
     if is_quoted:
-        key: str = schema.GEAR.read(label)
-        return things.choose_one(things.exactly(label) or [key])
+        found = things.exactly(label)
+        return things.choose_one(found) if found else str(schema.GEAR.read(label))
     return thing_key(things, uncounted(label) if follows_number else label)
 
 

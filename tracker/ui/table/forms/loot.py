@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tracker.dice import DieWanted, NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
@@ -34,21 +36,29 @@ def _is_part_of_body(state: State, fallen: c.Who, key: str) -> bool:
     return state.scenario.weapon[key].skill == UNARMED or all(holder.sheet.is_companion for holder in holders)
 
 
+def _standing(state: State) -> c.Who:
+    return tuple(combatant.id for combatant in state.lineup() if combatant.standing)
+
+
+def _likeliest_takers(state: State) -> c.Who:
+    if len(state.teams_standing()) == 1:
+        # The fight is decided, so whose turn it is no longer matters.
+        return usual_takers(replace(state, active=None)) or _standing(state)
+    return usual_takers(state) or _standing(state)
+
+
 def _likeliest_loot(state: State) -> c.Loot:
     """Search all the fallen enemies, or else anyone who has fallen."""
     fallen = [combatant for combatant in state.everyone() if _has_loot(state, combatant)]
     if not fallen:
         raise nothing_to_choose(_("None of the fallen has anything to take."))
-    takers = usual_takers(state)
-    if len(state.teams_standing()) == 1:
-        # The fight is decided, so whose turn it is no longer matters.
-        takers = tuple(member.id for member in state.everyone() if member.sheet.player and member.in_play) or takers
-    takers = takers or tuple(combatant.id for combatant in state.lineup() if combatant.standing)
+    takers = _likeliest_takers(state)
     teams = {state.team(state[who]) for who in takers}
     enemies = [combatant for combatant in fallen if state.team(combatant) not in teams]
     ids = tuple(combatant.id for combatant in enemies or fallen)
+    takers = tuple(who for who in takers if who not in ids) or _standing(state)[:1]
     left = tuple(c.Share(key) for key in spoils(state, ids) if _is_part_of_body(state, ids, key))
-    return c.Loot(ids, tuple(who for who in takers if who not in ids), left)
+    return c.Loot(ids, takers, left)
 
 
 def _label(state: State, key: str, is_weapon: bool) -> str:
