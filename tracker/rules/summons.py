@@ -90,6 +90,9 @@ def summon_copies(step: Step, who: int, ability: Ability) -> None:
         step.record(Joined(replace(newcomer, is_summoned=True, turns_left=ability.lasts)))
         if who in step.state.order:
             _place(step, newcomer.id, who)
+        else:
+            # A summoner who is away has no place to share.
+            order.join_order(step, newcomer.id)
 
 
 def _place(step: Step, who: int, summoner: int) -> None:
