@@ -93,8 +93,8 @@ def test_it_is_done_rightly(line, meaning):
         ("Стреляю в Волка –17", "rolled 17"),
         ("Кидаю гранату к Вере", "hand the grenade over or set it off"),
         *((line, "has the skill") for line in ("I dodge left", "уворачиваюсь влево 10 10", "answer dodge 17ish")),
-        *((f"set Вера {change}", "new total") for change in ("items.coins=+500", "items.coins+=500", "coins=+ 5")),
-        *((f"set Вера {change}", "new total") for change in ("items.coins-=5", "actions_left=+1", "items=coins:+5")),
+        *((f"set Вера {change}", "total or a change") for change in ("items.coins=+500", "coins=+ 5")),
+        *((f"set Вера {change}", "total or a change") for change in ("actions_left=+1", "items=coins:+5")),
     ],
 )
 def test_or_it_is_refused_with_a_remedy(line, remedy):

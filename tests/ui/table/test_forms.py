@@ -60,6 +60,11 @@ recall Gnat
 give gun from Ida to Nell force
 give lemon from Ida to Gnat
 rest side:law
+give armour from Rolf to Ida force
+gain side:law credits x1500
+lose Ida star x2
+kill Rolf;down Seer;end;loot side:gang to Ida, Nell: hex to nobody: gun to Nell
+wound Ida medium;recover Ida 10 days
 move to roof with Gnat
 """.strip().split("\n")
 ENCOUNTER_LINES = """

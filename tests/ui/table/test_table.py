@@ -56,9 +56,10 @@ def test_one_key_repeats_undoes_and_redoes():
 
 EVERY_COMMAND = (
     "+thug⏎ n a⏎ R u U g4⏎ l n m⏎ tscans⏎ n O yhi⏎ c c k⏎ f4⏎ h⏎ H⏎ v⏎ s⏎ S⏎ p⏎ F⏎ j5⏎ G6⏎ *⏎ Z⏎ d⏎ 1 w⏎ T Ap⏎ W⏎ "
-    "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ ←⏎s⏎⏎ <⏎Nearly⏎⏎ {⏎⏎ >m⏎ }x DDk⏎]]7⏎DDI⏎ L 2 X - Q"
+    "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ ←⏎s⏎⏎ <⏎Nearly⏎⏎ {⏎⏎ >m⏎ }x DDk⏎]]7⏎DDI⏎ L 2 X - Q "
+    "$coins⏎ $coins⇥⇥l⏎ Ⓔd7⏎"
 )
-ENCOUNTER_COMMANDS = "n '⏎ (⏎ )⏎ `⏎ ~⏎ ~x⏎ ⌥⏎plank⏎ ®→⏎ Ⓖ⏎ Ⓔ⏎ Ⓚleaps⏎ _ Ⓣ Ⓓ!⎋"
+ENCOUNTER_COMMANDS = "n '⏎ (⏎ )⏎ `⏎ ~⏎ ~x⏎ ⌥⏎plank⏎ ®→⏎ Ⓖ⏎ Ⓔ⏎ Ⓚleaps⏎ _ &⏎ Ⓣ Ⓓ!⎋"
 
 
 def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkeypatch):

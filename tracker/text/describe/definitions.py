@@ -67,6 +67,7 @@ _RULE_TITLES = {
     "toughness": N_("the toughness roll"),
     "initiative": N_("initiative is rolled"),
     "rank_bonus": N_("bonuses by rank"),
+    "healing_days": N_("days to heal a step, if not 1, 3, 10 and 30"),
     "wound_penalty": N_("penalties for wounds"),
     "down_after": N_("wounds that put one down"),
     "natural_extremes": N_("natural 1 and 20 count"),

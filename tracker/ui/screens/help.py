@@ -247,7 +247,7 @@ def _house_rules_chapter(rules: HouseRules, width: int) -> list[Row]:
             rows += prose(f"* {rule}", width, "strong")
         else:
             rows += prose(f"  {rule}", width, "dim")
-    return [*rows, Row(), *prose(_("* differs from the default"), width, "dim")]
+    return [*prose(_("* differs from the default"), width, "dim"), Row(), *rows]
 
 
 class HelpScreen(ReaderDialog):

@@ -21,7 +21,7 @@ _LEADING: dict[Situation, str] = {
     "non-player": "auto-all attack next undo correct command volley auto cast throw move cover uncover",
     "waiting": "answer cancel undo command attack next correct plan cast move dice post",
     "decided": "end undo correct command next add treat give attack check note summary",
-    "ended": "summary party undo home quit export replay correct command rest give post",
+    "ended": "summary party undo home quit loot gain rest export replay correct command",
     "targeted": "follow command attack cast throw move cover uncover act check fear effect wound",
 }
 _FOOTER_LABELS = {

@@ -31,7 +31,7 @@ from tracker.ui.table.saving import Saver
 from tracker.ui.table.sharing.phones import Phones
 from tracker.ui.table.sharing.race_guard import RaceGuard
 from tracker.ui.table.sheet_editing import selected_sheet_request
-from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS
+from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS, Lesson
 
 
 class TableParts(CorrectionHost, FightHost, Protocol):
@@ -42,6 +42,7 @@ class TableParts(CorrectionHost, FightHost, Protocol):
     phones: Phones
     race_guard: RaceGuard
     pinned: int | None
+    lesson: Lesson | None
 
     @property
     def runner(self) -> CommandRunner: ...
@@ -59,9 +60,9 @@ def _verb(verb: str, keys: str, run: Callable[[TableParts], object], **details: 
     return Action(verb, keys, VERBS[verb].summary, run, **details)
 
 
-def _form(verb: str, keys: str, kind: type[c.Command]) -> TableAction:
+def _form(verb: str, keys: str, kind: type[c.Command], **details: Any) -> TableAction:
     """Make an action that opens the form for a kind of command."""
-    return _verb(verb, keys, lambda table: table.open(FORMS[kind](table.context())))
+    return _verb(verb, keys, lambda table: table.open(FORMS[kind](table.context())), **details)
 
 
 def _at_once(verb: str, keys: str, command: c.Command, **details: Any) -> TableAction:
@@ -111,6 +112,11 @@ def _accept_call(context: FormContext, action_id: str) -> None:
         context.give(command)
     else:
         context.host.say(_("No severe wound is waiting for that call."))
+
+
+def _may_loot(table: TableParts) -> bool:
+    """Until the tutorial's fight is over, Ctrl+L is the lesson's key."""
+    return table.lesson is None or table.session.state.ended
 
 
 def _set_down(who: int, is_down: bool) -> c.Command:
@@ -209,7 +215,13 @@ ACTIONS: list[Action[Any]] = [
         _form("summon", "s", c.Summon),
         _form("recall", "S", c.Recall),
         _form("use", "p", c.Use),
+    ),
+    *_task(
+        N_("Things and money"),
         _form("give", "ctrl+g", c.Give),
+        _form("loot", "& ctrl+l", c.Loot, applies=_may_loot),
+        _form("gain", "$ f4", c.Gain),
+        _form("lose", "", c.Lose),
     ),
     *_task(
         N_("Checks and other rolls"),
@@ -281,6 +293,7 @@ ACTIONS: list[Action[Any]] = [
         _on_selected("kill", "X", lambda who: c.SetCondition((who,), "dead")),
         _on_selected("surrender", "_", lambda who: c.SetCondition((who,), "surrendered")),
         _form("rest", "ctrl+e", c.Rest),
+        _form("recover", "", c.Recover),
     ),
     *_task(
         N_("Who is in the fight"),

@@ -14,6 +14,7 @@ from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.cast import CastForm
 from tracker.ui.table.forms.effect import EffectForm
+from tracker.ui.table.forms.loot import LootForm
 
 # Each takes a context and, optionally, a command of its kind to be filled in with.
 FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
@@ -32,7 +33,12 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Recall: deeds.companion_form("recall", c.Recall),
     c.Use: deeds.use,
     c.Give: things.give,
-    c.Rest: things.rest,
+    c.SwapArmour: things.give,
+    c.Gain: things.AmountForm,
+    c.Lose: partial(things.AmountForm, is_loss=True),
+    c.Loot: LootForm,
+    c.Rest: things.RestForm,
+    c.Recover: partial(things.RestForm, days=7),
     c.Blast: grenades.blast,
     c.Hurt: rolls.hurt,
     c.Check: rolls.check,

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from tracker.fight.commands import Group
+from tracker.fight.groups import fallen_members
 from tracker.fight.history import Played
 from tracker.fight.state import State
+from tracker.rules.looting import spoils
 from tracker.rules.offers.listing import open_deeds
 from tracker.rules.offers.offer import Deed
 from tracker.text.language.i18n import _
@@ -23,11 +26,13 @@ def suggested_actions(state: State, steps: Sequence[Played]) -> Suggestions:
 
 def _after_the_fight(state: State) -> Suggestions:
     suggestions = [("summary", _("summary")), ("party", _("rest and go on"))]
+    if spoils(state, fallen_members(state, Group("all"))):
+        suggestions.append(("loot", _("loot")))
+    suggestions += [("gain", _("reward")), ("rest", _("rest, or let days pass"))]
     if any(combatant.standing and state.abilities(combatant) for combatant in state.roster):
         suggestions.append(("cast", _("ability")))
     return [
         *suggestions,
-        ("rest", _("rest")),
         ("export", _("export")),
         ("replay", _("replay")),
         ("home", _("home screen")),
