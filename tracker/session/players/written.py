@@ -1,7 +1,10 @@
 """A player's written words as commands for this fight. The caller plays them, once the GM confirms."""
 
+from itertools import chain
+
 from msgspec.structs import replace
 
+from tracker.dice import NONE_GIVEN
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.agenda import CHOICE, Question
@@ -10,8 +13,9 @@ from tracker.fight.session_commands import Answer, Plan
 from tracker.rules.decide import refusal_of
 from tracker.session.changed_actors import DEEDS
 from tracker.session.players.seats import player_of
+from tracker.session.players.signatures import with_names_for_handles
 from tracker.session.session import Session
-from tracker.text.grammar import write
+from tracker.text.grammar import verb_and_details, write
 from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
 from tracker.text.reader.reader import TextReader, require_short, signed_by
@@ -28,11 +32,12 @@ class WrittenTurn:
         self._state = session.expected_state
         self._players = PlayersView(session.history).filter
         self.text = text
+        self._named_text = with_names_for_handles(text, self._state)
         self._chosen: dict[DeedKey, c.Command | None] = {}
         self.deeds: list[ReadDeed] = []
         asked = session.question.who if session.question else None
         if author is None:
-            author = signed_by(text, self._state, self._players)
+            author = signed_by(self._named_text, self._state, self._players)
         candidates = (author, asked, fallback, self._state.active)
         self.author = next((who for who in candidates if who is not None and who < len(self._state.roster)), -1)
         if self.author < 0:
@@ -42,7 +47,7 @@ class WrittenTurn:
     def set_author(self, author: int) -> None:
         self.author = author
         self._chosen = {}
-        self._reader = TextReader(self.text, author, self._session.history, self._state, self._players)
+        self._reader = TextReader(self._named_text, author, self._session.history, self._state, self._players)
         self._read()
 
     def choose(self, deed: ReadDeed, command: c.Command | None) -> None:
@@ -54,6 +59,11 @@ class WrittenTurn:
         questions = self._questions()
         attacks = sum(question.kind == CHOICE for question in questions if question.who == questions[0].who)
         self.deeds = self._reader.read(self._chosen, next(iter(questions), None), attacks)
+
+    @property
+    def leaves_unanswered(self) -> bool:
+        """Whether the author is asked something, and the text has no answer."""
+        return bool(self._questions()) and not any(isinstance(deed.command, Answer) for deed in self.deeds)
 
     def _questions(self) -> list[Question]:
         """List what is asked of the author and of the author's companions."""
@@ -82,6 +92,19 @@ class WrittenTurn:
         given = self.to_give(deed, command)
         state = deed.state if given is command else self._state
         return write(given, state, history=self._session.history)
+
+    def shown(self, deed: ReadDeed, command: c.Command) -> str:
+        """Write a reading for the GM's eye: the deed, and then its dice. Only a companion's says whose it is."""
+        if isinstance(command, Answer):
+            return self.line_of(deed, command)
+        line = write(replace(command, given=NONE_GIVEN), deed.state, history=self._session.history)
+        if deed.actor != self.author:
+            line = f"{deed.state[deed.actor].name}: {line}"
+        dice = (*command.given.in_order, *chain.from_iterable(command.given.by_roller.values()))
+        if not dice:
+            return line
+        _verb, faces = verb_and_details(Answer(dice=dice), deed.state, self._session.history)
+        return f"{line} · d20: {faces}"
 
     @property
     def commands(self) -> list[c.Command]:

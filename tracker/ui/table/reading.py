@@ -140,14 +140,17 @@ class ReadingList(Mode):
             self._remembers = not self._remembers
         self._focus = max(0, min(self._focus, len(self._turn.deeds) - 1))
 
+    def _leaves_turn_open(self) -> bool:
+        commands = [deed.command for deed in self._turn.deeds]
+        has_deed = any(not isinstance(command, Answer) for command in commands)
+        return has_deed and not any(isinstance(command, Next) for command in commands)
+
     def _play(self, ends_turn: bool) -> None:
         commands = self._turn.commands
         nickname = self._nickname()
         if nickname and self._remembers:
             commands.insert(0, nickname[2])
-        has_end = any(isinstance(deed.command, Next) for deed in self._turn.deeds)
-        has_deed = any(not isinstance(deed.command, Answer) for deed in self._turn.deeds)
-        if ends_turn and has_deed and not has_end:
+        if ends_turn and self._leaves_turn_open():
             author = self._turn.author
             is_own_turn = self._page.runner.session.expected_state.active == author
             commands.append(Next() if is_own_turn else Plan(author, Next()))
@@ -185,13 +188,21 @@ class ReadingList(Mode):
     def hints(self) -> Hints:
         if not self._turn.deeds:
             return [("escape", _("cancel")), ("tab", _("author")), (":", _("as commands"))]
-        return [
-            ("enter", _("do it")),
-            ("n", _("and end the turn")),
-            ("e", _("form")),
-            ("x", _("leave out")),
-            ("tab", _("author")),
-        ]
+        hints = [("enter", _("do it"))]
+        if self._leaves_turn_open():
+            hints.append(("n", _("and end the turn")))
+        return [*hints, ("e", _("form")), ("x", _("leave out")), ("tab", _("author"))]
+
+    def _timing_rows(self, width: int) -> list[Row]:
+        """Say what will keep the deeds from being done at once."""
+        state = self._page.runner.session.expected_state
+        rows: list[Row] = []
+        if self._turn.leaves_unanswered:
+            text = _("An answer is awaited from {name}, and this text has none.")
+            rows += prose(text.format(name=state[self._turn.author].noun), width, "warn")
+        for who in dict.fromkeys(command.who for command in self._turn.commands if isinstance(command, Plan)):
+            rows += prose(_("Kept as a plan until {name}'s turn.").format(name=state[who].noun), width, "warn")
+        return rows
 
     def _deed_rows(self, deed: ReadDeed, width: int, is_focused: bool) -> list[Row]:
         words = wrap([Span("> " if is_focused else "  ", "key"), Span(deed.text, "dim")], width, hang=2)
@@ -199,23 +210,23 @@ class ReadingList(Mode):
         if deed.command is None:
             rows += prose(_("left out"), width, "warn", indent=4)
         else:
-            spans = [Span(self._turn.line_of(deed, deed.command), "accent")]
+            spans = [Span(self._turn.shown(deed, deed.command), "accent")]
             reading = next((reading for reading in deed.readings if reading.command == deed.command), None)
             if reading and reading.is_guess:
                 spans.append(Span(f"  {_('a guess')}", "warn"))
             if reading and reading.reason:
-                spans.append(Span(f"  ← {', '.join(reading.reason)}", "dim"))
+                spans.append(Span(f"  ←\u00a0{', '.join(reading.reason)}", "dim"))
             rows += wrap(spans, width, indent=4, hang=2)
             refusal = None if isinstance(deed.command, Answer) else refusal_of(deed.state, deed.command)
             if refusal:
                 rows += prose(translated(refusal), width, "warn", indent=4)
         for digit, (owner, command) in self._others().items():
             if owner is deed:
-                rows += wrap(hint(digit, self._turn.line_of(deed, command)), width, 2, 2, PressKey(digit))
+                rows += wrap(hint(digit, self._turn.shown(deed, command)), width, 2, 2, PressKey(digit))
         return rows
 
     def view(self, width: int, height: int) -> View:
-        head = self.host.message_rows(width)
+        head = [*self.host.message_rows(width), *self._timing_rows(width)]
         nickname = self._nickname()
         if nickname:
             text = _("remember “{word}” as a nickname: {name}").format(word=nickname[0], name=nickname[1])

@@ -1,0 +1,22 @@
+"""A forum or a chat puts a player's handle over a post. The reader knows only the names of the fight."""
+
+import re
+
+from tracker.fight.state import State
+
+# What a forum writes between the name and the end of a heading: «, сегодня в 21:14».
+_WHEN = r"\b(?:[\d ,./—–•·(\[-]|сегодня|вчера|в|today|yesterday|at){1,30}?(?P<time>\d\d?:\d\d)(?: ?[ap]m)?[)\]]?"
+
+
+def with_names_for_handles(text: str, state: State) -> str:
+    """Put the character's name in each heading such as "@anna:". In "@anna, run!" she is only spoken to."""
+    for combatant in state.everyone():
+        handle = (combatant.sheet.handle or "").removeprefix("@")
+        if handle and combatant.sheet.player:
+            heading = rf"(?im)^ *@?{re.escape(handle)}(?:{_WHEN})? *(?::|\r?$)"
+            text = _renamed(text, heading, combatant.name)
+    return text
+
+
+def _renamed(text: str, heading: str, name: str) -> str:
+    return re.sub(heading, lambda found: f"{name} {found['time']}:" if found["time"] else f"{name}:", text)
