@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tracker.dice import NONE_GIVEN, Asking
 from tracker.errors import CommandError, Failure, Forbidden, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned, TurnChoice
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Next
 from tracker.fight.history import Entry
 from tracker.fight.schema.ids import newcomers_in
 from tracker.fight.session_commands import (
@@ -38,6 +38,7 @@ from tracker.session.auto_player import AutoPlayer
 from tracker.session.changed_actors import DEEDS, ready_to_interrupt
 from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
+from tracker.session.supposing import AIMED_DEEDS
 from tracker.session.volleys.answering import volley_answerer, with_volley_answer
 from tracker.text.grammar import write
 
@@ -46,6 +47,11 @@ def _require_room(commands: Sequence[object]) -> None:
     if len(commands) >= MOST_WAITING:
         reason = Message("At most {most} commands can wait or be planned. Answer or cancel some.", most=MOST_WAITING)
         raise CommandError("too-many", reason)
+
+
+def _target_has_fallen(command: Command, before: State, now: State) -> bool:
+    targets = command.targets if isinstance(command, AIMED_DEEDS) else ()
+    return any(other.standing and not now[other.id].standing for other in before.everyone() if other.id in targets)
 
 
 class Dispatch:
@@ -147,6 +153,21 @@ class Dispatch:
         """Carry out a plan, or drop it if it is refused. With `joins`, it is undone together with what came before."""
         pending = replace(self._runner.new_pending(plan.command, plan.line), newcomers=plan.newcomers)
         self._runner.run_or_drop(pending, self._runner.waiting, without(self._history.agenda.plans, plan), joins)
+
+    def run_turn_of_plans(self) -> None:
+        """Carry out this turn's plans, for one undo. Stop wherever the GM may want to think again."""
+        self._runner.is_one_undo = True
+        first = self._history.state
+        plan = self._history.agenda.plan_due(first)
+        while plan is not None:
+            self.run_plan(plan)
+            state = self._history.state
+            is_same_turn = (state.active, state.round) == (first.active, first.round)
+            if self._runner.waiting or self.result.dropped or isinstance(plan.command, Next) or not is_same_turn:
+                return
+            plan = self._history.agenda.plan_due(state)
+            if plan is not None and _target_has_fallen(plan.command, first, state):
+                return
 
     def _run_first(self, deed: Command, force: bool, asking: Asking | None) -> None:
         """Run a readied deed ahead of all that waits."""

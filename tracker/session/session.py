@@ -166,12 +166,15 @@ class Session(Record):
         pending = AgendaRunner(self, ask, overrides, is_script=False, turns=turns).new_pending(correction, "")
         return preview_of(self.history, correction, Attempt(self.heading.seed, pending))
 
-    def run_plan(self, ask: Ask = "nobody") -> DispatchResult:
-        """Give the plan that is due. One that the rules refuse is dropped."""
+    def run_plan(self, ask: Ask = "nobody", whole_turn: bool = False) -> DispatchResult:
+        """Give the plan that is due, or with `whole_turn` those after it too. One that the rules refuse is dropped."""
         if self.plan_due is None:
             raise CommandError("no-plan", Message("Nothing is planned for this turn."))
         with self._dispatching(ask) as dispatch:
-            dispatch.run_plan(self.plan_due)
+            if whole_turn:
+                dispatch.run_turn_of_plans()
+            else:
+                dispatch.run_plan(self.plan_due)
         return dispatch.result
 
     def take_back_answer(self) -> DispatchResult:

@@ -157,7 +157,7 @@ class CommandRunner:
             self.give(replace(command, force=True))
 
     def run_plan(self) -> None:
-        self.carry_out(lambda: self.session.run_plan(self.asking.ask))
+        self.carry_out(lambda: self.session.run_plan(self.asking.ask, whole_turn=True))
 
     def submit(self, command: Command, line: str | None = None) -> None:
         """Hand a command to the session. Raises CommandError, and then nothing has changed."""
