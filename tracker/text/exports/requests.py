@@ -46,7 +46,11 @@ def call(view: PlayersView, who: int, name: str, text: str) -> Paragraph:
 
 
 def _with_modifier(name: str, modifier: int | None) -> str:
-    return f"{name}\u00a0({signed(modifier)})" if modifier else name
+    if not modifier:
+        return name
+    if name.endswith(")"):
+        return f"{name[:-1]},\u00a0{signed(modifier)})"
+    return f"{name}\u00a0({signed(modifier)})"
 
 
 def _options_text(options: Sequence[DefenceOption]) -> str:
@@ -121,7 +125,9 @@ def _sample_answer(ask: PublicAsk) -> str:
             dice["defence"] += threat.defence_dice
         else:
             count = 0 if option.modifier is None else threat.defence_dice
-            parts.append(_with_blanks(local_word(keywords.DEFENCE, option.defence.kind), count))
+            # The grammar takes «без защиты» as it does «без-защиты».
+            word = local_word(keywords.DEFENCE, option.defence.kind).replace("-", " ")
+            parts.append(_with_blanks(word, count))
         for kind in threat.hit_dice:
             dice[kind] = min(dice[kind] + threat.strikes, _MOST_HIT_DICE)
     parts += [_with_blanks(local_word(DIE_LABELS, kind), dice[kind]) for kind in DIE_LABELS if dice[kind]]
@@ -133,11 +139,16 @@ def _threat_lines(threats: Sequence[PublicThreat], faces: bool) -> Iterable[Para
     """Number the attacks. Those alike share a line, and the defences follow the last that they are open against."""
     number = 0
     for options, with_same_options in groupby(threats, key=lambda threat: threat.options):
-        for (cause, dice), alike in groupby(with_same_options, key=lambda one: (one.cause, faces and one.attack_dice)):
+        for (cause, dice), group in groupby(with_same_options, key=lambda one: (one.cause, faces and one.attack_dice)):
+            alike = list(group)
             first = number + 1
-            number += len(list(alike))
+            number += len(alike)
             numbers = str(first) if first == number else f"{first}–{number}"
-            yield _line(f"({numbers}) {cause[0].text.strip()}", 2)
+            attack = cause[0].text.strip()
+            if len(alike) > 1 and alike[0].strikes > 1:
+                # Or "attacks three times" would be taken to count them all.
+                attack = _("In each: {attack}").format(attack=attack)
+            yield _line(f"({numbers}) {attack}", 2)
             yield from map(_plain, cause[1:])
             if dice:
                 yield _attack_dice_line(dice, 4)
