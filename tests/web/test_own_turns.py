@@ -125,12 +125,22 @@ async def test_phones_can_be_kept_to_answers(gm):
 
 
 @hosted
-async def test_a_line_is_text_outlasts_the_table_and_becomes_an_act(gm):
+async def test_a_line_is_text_outlasts_the_table_and_is_read_as_the_players_deed(gm):
     ida = await gm.do("start").phone("Ida")
     entries = gm.entries
     assert [await ida.post("line", json={"text": WORDS}) for _tap in range(2)] == [200, 200]
     assert gm.entries == entries and "<img" not in await ida.page() and "src=x" not in await gm.link("Nell").page()
     text = WORDS.replace("\x1b", "\ufffd")
+    shown = reopen(gm).shows(width=90)
+    assert text in shown and "→ attack Rolf with gun" in shown
+    assert gm.do("take-up").page.session.agenda.waiting[0].line == "attack Rolf with gun"
+    assert "take it up" not in reopen(gm).shows(width=90)
+
+
+@hosted
+async def test_a_line_with_no_deed_becomes_an_act(gm):
+    text = "What is [b]there[/]?"
+    assert await gm.do("start").link("Ida").post("line", json={"text": text}) == 200
     assert text in reopen(gm).shows(width=90) and text in gm.do("take-up").press("⎋").shows(width=90)
     assert gm.do("take-up").press("⏎").page.steps[-1].entry.intent == Act(text)
     assert "take it up" not in reopen(gm).shows(width=90)
