@@ -46,7 +46,10 @@ def signed_by(text: str, state: State, players: StateFilter) -> int | None:
         words[0].lexeme.tags & {"gent", "datv", "accs", "ablt"} and "nomn" not in words[0].lexeme.any_tags
     ):
         return None
-    following = next((word for word in words if not word.people), None)
+    # Words of manner may come before the verb: «Шпага с усмешкой выбегает».
+    others = [word for word in words if not word.people]
+    following = next((word for word in others if word.verb or word.text.isascii() or not word.text.isalpha()), None)
+    following = following or next(iter(others), None)
     if following is not None and following.text != ":":
         is_told = following.verb == "told" or (following.text.isascii() and following.text.endswith(("s", "ed")))
         if not is_told:

@@ -7,6 +7,7 @@ from typing import Self
 from tracker.dice import Called, GivenDice
 from tracker.fight.commands import Group, Who
 from tracker.fight.history import History
+from tracker.fight.kinds import UNARMED
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
@@ -273,7 +274,11 @@ class LineWriter:
         weapon = self.state.scenario.weapon.get(key)
         if weapon is None:
             return self._defined_thing(index, key, built_in_name)
-        return self._defined_thing(index, key, weapon.name, built_in_name, forms=weapon.forms)
+        forms = weapon.forms
+        if key == UNARMED and built_in_name and not (forms or weapon.name):
+            # «без-оружия» is the same in every case.
+            forms = (built_in_name,) * 6
+        return self._defined_thing(index, key, weapon.name, built_in_name, forms=forms)
 
     def grenade(self, key: str) -> Self:
         scenario = self.state.scenario
