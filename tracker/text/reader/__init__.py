@@ -7,7 +7,7 @@
 | `scene`, `numbers` | whom and what each word names, and which numbers are dice |
 | `fragments` | cuts at commas and “and”; marks negation, conditions, questions and who acts |
 | `features`, `fits`, `ranking` | score each offer against some words |
-| `clauses` | gathers the fragments of one deed |
+| `evidence`, `clauses` | tell a deed from colour, and gather the fragments of each |
 | `deeds`, `answers` | the readings of a turn, and of an answer |
 | `reader` | joins these up |
 """

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -14,8 +16,10 @@ from tracker.fight.history import History
 from tracker.fight.kinds import DefenceKind, RollKind
 from tracker.fight.session_commands import Answer
 from tracker.text.grammar import parse
+from tracker.text.grammar.vocabulary.small_words import NUMBERS, ordinal
 from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.readings import MOST_READINGS, Reading
+from tracker.text.reader.words import Word, word_set
 
 # The defence that each cue speaks for, and its points. A defence's own name outweighs a description.
 _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
@@ -27,6 +31,7 @@ _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
     "counter": ("counter", 3),
     "undefended": ("undefended", 2),
 }
+_TAKING = word_set("принимать принять ловить take meet")
 _KINDS: tuple[DefenceKind, ...] = ("dodge", "block", "undefended", "counter")
 _DIE_KINDS: tuple[RollKind, ...] = ("damage", "toughness")
 
@@ -41,6 +46,12 @@ def exact_answer(text: str, who: int, history: History) -> Answer | None:
     return None
 
 
+def _puts_weapon_in_the_way(fragment: Fragment) -> bool:
+    """«Принимаю удар на древко копья» is a block, though «принимаю удар» is no defence at all."""
+    takes = any(word.lexeme.lemmas & _TAKING for word in fragment.words)
+    return takes and any(word.things or "kind:shield" in word.cues for word in fragment.words)
+
+
 def _defence_points(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
     points: Counter[DefenceKind] = Counter()
     for fragment in fragments:
@@ -51,6 +62,8 @@ def _defence_points(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
             for cue in cues & _DEFENCE_CUES.keys():
                 kind, weight = _DEFENCE_CUES[cue]
                 points[kind] += weight
+            if _puts_weapon_in_the_way(fragment):
+                points["block"] += 3
             if "defend" in cues:
                 points["dodge"] += 1
     return points
@@ -80,55 +93,123 @@ def _answer(who: int, defence: DefenceKind | None, fragments: Sequence[Fragment]
     return Answer(chosen, tuple(die for die, _kind in dice), who, kinds=kinds if any(kinds) else ())
 
 
-def _volley_answer(who: int, fragments: Sequence[Fragment]) -> Answer | None:
-    """Read a defence for each attack in turn. A fragment with no defence belongs to the one before it."""
-    runs: list[tuple[DefenceKind, list[Fragment]]] = []
-    rest = None
+def _number(word: Word) -> int | None:
+    return next(filter(None, map(NUMBERS.get, word.lexeme.lemmas)), None)
+
+
+@dataclass
+class _Run:
+    """One defence in the answer to a volley, and the words about it."""
+
+    kind: DefenceKind
+    fragments: list[Fragment]
+
+    def places(self, attacks: int) -> list[int]:
+        """List the attacks that it names, counting from 0: “the first and the third”, “the last two”."""
+        words = [word for fragment in self.fragments for word in fragment.words]
+        named = [attacks if "last" in word.cues else ordinal(word.text) for word in words]
+        places = [place - 1 for place in named if place and place <= attacks]
+        if len(places) == 1 and self.count > 1:
+            start = max(0, min(places[0], attacks - self.count))
+            return list(range(start, start + self.count))
+        return places
+
+    @property
+    def count(self) -> int:
+        spelt = (word.count or _number(word) for word in self.fragments[0].words if not word.die)
+        return next(filter(None, spelt), 1)
+
+
+def _runs_in(fragments: Sequence[Fragment]) -> list[_Run]:
+    """Part an answer at its defences. A fragment with none goes with the one before it."""
+    runs: list[_Run] = []
+    opening: list[Fragment] = []
     for fragment in fragments:
         points = _defence_points([fragment])
-        if not points:
-            if runs:
-                runs[-1][1].append(fragment)
-            continue
-        kind = points.most_common(1)[0][0]
-        count = next((word.count for word in fragment.words if word.count), 1)
-        if fragment.cues & {"rest", "both"}:
-            rest = Defence(kind)
-        runs += [(kind, [fragment]), *((kind, []) for _more in range(count - 1))]
-    if not runs or (len(runs) == 1 and rest is None):
+        says_which = any(ordinal(word.text) or word.cues & {"last", "rest"} for word in fragment.words)
+        is_taken = fragment.cues & {"no", "not"} or any(word.lexeme.lemmas & _TAKING for word in fragment.words)
+        if points or (says_which and is_taken):
+            runs.append(_Run(points.most_common(1)[0][0] if points else "undefended", [*opening, fragment]))
+            opening = []
+        elif runs and not opening and (not says_which or fragment.words[0].cues & {"and", "if"}):
+            runs[-1].fragments.append(fragment)
+        else:
+            # «Вторая — уворот».
+            opening.append(fragment)
+    if runs:
+        runs[-1].fragments += opening
+    return runs
+
+
+def _volley_answer(who: int, fragments: Sequence[Fragment], attacks: int) -> Answer | None:
+    """Read a defence for each attack. One that names no attack takes the first that is left."""
+    runs = _runs_in(fragments)
+    cues = {cue for fragment in fragments for cue in fragment.cues}
+    rest: DefenceKind | None = None
+    if "only" in cues or ({run.kind for run in runs} == {"undefended"} and not runs[0].places(attacks)):
+        rest = "undefended"
+    slots: dict[int, tuple[DefenceKind, list[Called]]] = {}
+    for run in sorted(runs, key=lambda run: not run.places(attacks)):
+        free = [place for place in range(attacks) if place not in slots]
+        places = run.places(attacks) or free[: run.count]
+        if any(fragment.cues & {"rest", "both"} for fragment in run.fragments):
+            rest = run.kind
+            places = free
+        dice = [die for die, kind in _dice_in(run.fragments) if kind is None]
+        share = ceil(len(dice) / max(1, len(places)))
+        for number, place in enumerate(places):
+            slots[place] = (run.kind, dice[number * share : (number + 1) * share])
+    if not slots or (rest is None and max(slots) == 0):
         return None
-    if rest is not None and len(runs) > 1:
-        runs, rest_run = runs[:-1], runs[-1]
-        runs[-1][1].extend(rest_run[1])
-    own_dice = [[die for die, kind in _dice_in(run) if kind is None] for _kind, run in runs]
-    dice: list[tuple[Called, RollKind | None]] = [(die, None) for die in own_dice[0]]
-    dice += [(die, "defence") for later in own_dice[1:] for die in later]
-    dice += [(die, kind) for die, kind in _dice_in(fragments) if kind]
-    kinds = tuple(kind for _die, kind in dice)
+    first, *later = (slots.get(place, (rest or "undefended", [])) for place in range(max(slots) + 1))
+    called: list[tuple[Called, RollKind | None]] = [(die, None) for die in first[1]]
+    called += [(die, "defence") for _kind, dice in later for die in dice]
+    called += [(die, kind) for die, kind in _dice_in(fragments) if kind]
+    kinds = tuple(kind for _die, kind in called)
+    later_dice = tuple(len(dice) for _kind, dice in later)
     return Answer(
-        Defence(runs[0][0]),
-        tuple(die for die, _kind in dice),
+        Defence(first[0]),
+        tuple(die for die, _kind in called),
         who,
         kinds=kinds if any(kinds) else (),
-        later_defences=tuple(Defence(kind) for kind, _run in runs[1:]),
-        later_dice=tuple(map(len, own_dice[1:])) if any(own_dice[1:]) else (),
-        rest_defence=rest,
+        later_defences=tuple(Defence(kind) for kind, _dice in later),
+        later_dice=later_dice if any(later_dice) else (),
+        rest_defence=Defence(rest) if rest and len(later) + 1 < attacks else None,
     )
+
+
+def _reacts(fragments: Sequence[Fragment], ability: str | None) -> bool | None:
+    """Go by the first words that say yes or no: in “yes, no mercy” the rest is colour."""
+    for fragment in fragments:
+        cues = fragment.cues
+        is_named = any(ability in word.things for word in fragment.words)
+        if fragment.words[-1].text == "?":
+            continue
+        if cues & {"no", "not", "unreal"}:
+            return False
+        if is_named or cues & {"yes", "attack", "strike", "shoot", "cut", "stab", "counter"}:
+            return True
+    return None
+
+
+def _is_question(fragment: Fragment) -> bool:
+    has_words = any(word.text.isalpha() for word in fragment.words)
+    return "question" in fragment.cues or (has_words and fragment.words[-1].text == "?")
 
 
 def answers_in(fragments: Sequence[Fragment], question: Question, attacks: int) -> list[Reading]:
     """List what the fragments may answer, best first. `attacks` is how many wait for a choice of defence."""
     who = question.who
-    cues = {cue for fragment in fragments if fragment.mood != "talk" for cue in fragment.cues}
     if question.kind == REACTION:
-        refuses = "no" in cues or "not" in cues
-        if not refuses and not cues & {"yes", "attack", "strike", "shoot", "cut", "stab", "counter"}:
+        reacts = _reacts(fragments, question.ability)
+        if reacts is None:
             return []
         yes = replace(_answer(who, None, fragments), reacts=True)
         no = Answer(who=who, reacts=False)
-        return [Reading(no), Reading(yes)] if refuses else [Reading(yes), Reading(no)]
+        return [Reading(yes), Reading(no)] if reacts else [Reading(no), Reading(yes)]
     if not attacks and question.kind != CHOICE:
-        answer = _answer(who, None, fragments)
+        asking = {part.sentence for part in fragments if _is_question(part)}
+        answer = _answer(who, None, [part for part in fragments if part.mood != "talk" or part.sentence not in asking])
         return [Reading(answer)] if answer.dice else []
     points = _defence_points(fragments)
     if not points:
@@ -136,7 +217,7 @@ def answers_in(fragments: Sequence[Fragment], question: Question, attacks: int) 
     ranked = sorted(_KINDS, key=lambda kind: -points[kind])
     answers = [_answer(who, kind, fragments) for kind in ranked]
     answers = [Answer(answer.defence, who=who) if _is_needless(answer) else answer for answer in answers]
-    whole_volley = _volley_answer(who, fragments) if attacks > 1 else None
+    whole_volley = _volley_answer(who, fragments, attacks) if attacks > 1 else None
     if whole_volley:
         answers.insert(0, whole_volley)
     return [Reading(answer) for answer in answers[:MOST_READINGS]]

@@ -1,24 +1,26 @@
 """Gather fragments into clauses, one for each deed. Other fragments add details to a clause, or are only hints."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 from tracker.rules.offers.offer import Picks
-from tracker.text.grammar.vocabulary.small_words import ARTICLES, is_body_part
+from tracker.text.grammar.vocabulary.small_words import is_body_part
 from tracker.text.language.word_forms import parses_of
+from tracker.text.reader.evidence import AIMED, has_unknown_verb, has_verb, is_deed, is_faint, is_unknown
 from tracker.text.reader.features import Features
 from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.ranking import Option, Ranker
-from tracker.text.reader.words import PREPOSITIONS, Word
+from tracker.text.reader.readings import ReadDeed
+from tracker.text.reader.words import Word
 
-AIMED = ("attack", "cast", "throw")
 # However often a text speaks of one of these, it is done once.
 _ONCE = ("cover", "ready", "next", "reload")
 # Two readings this close in points are both possible.
 _CLOSE = 0.9
 _MOST_HINTS = 25
-# A fragment with one of these has a verb, in any language.
-_VERB_CUES = frozenset(("idle", "go", "duck", "act", "try", "chatter", "wait"))
+_MOST_PASSED_OVER = 2
+# With fewer points than this from its own words, a fragment is not worth the GM's glance.
+_LEAST_EVIDENCE = 2.0
 
 
 @dataclass(eq=False)
@@ -38,74 +40,16 @@ class Clause:
     repeats: bool = False
     # It may be only colour, so it is the first to go if the actions do not suffice.
     is_doubtful: bool = False
-
-
-def _has_verb(words: Sequence[Word]) -> bool:
-    return any(word.verb not in ("", "gerund") or word.cues & _VERB_CUES for word in words)
-
-
-def _has_unknown_verb(words: Sequence[Word]) -> bool:
-    """Tell whether the author does something that is more than a gesture. In English the verb comes first."""
-    if any(word.cues & {"idle", "chatter", "die", "go", "duck", "wait"} for word in words):
-        return False
-    if any(word.verb in ("first", "told") or "try" in word.cues for word in words):
-        return True
-    rest = [word for word in words if not word.cues & {"me", "and", "then"}]
-    if len(rest) < 2 or not rest[0].text.isascii() or not rest[0].text.isalpha() or rest[0].is_name:
-        return False
-    is_verb = rest[0].text not in PREPOSITIONS | ARTICLES and not rest[0].cues - {"throw", "use"}
-    return is_verb and (rest[1].text in ARTICLES or bool(rest[1].people))
-
-
-def _is_deed(option: Option, said: Features, is_story: bool) -> bool:
-    """Tell whether the words say enough to be this deed."""
-    is_idle = "idle" in said.cues
-    is_bare = not _has_verb(said.words)
-    has_object = option.is_named or option.thing > 0
-    match option.offer.deed:
-        case "attack":
-            if option.verb >= 2:
-                return not is_story or has_object or (("burst" in said.cues or "told" in _verbs(said)) and not is_idle)
-            if option.thing and not is_idle:
-                is_wielded = any(word.things and "ablt" in word.lexeme.tags for word in said.words)
-                others = (word for word in said.words if not word.things and not word.zones)
-                names_person = option.is_named and any(word.people or word.copy or word.cues for word in others)
-                return names_person or option.verb >= 1 or (not is_story and (is_wielded or "again" in said.cues))
-            if is_story or not option.is_named or is_idle:
-                return False
-            return option.verb >= 1 or bool(option.picks.aim or said.count) or _has_unknown_verb(said.words)
-        case "cast":
-            if option.thing:
-                return option.is_named or option.verb > 0 or not (is_idle or (is_story and is_bare))
-            if option.verb >= 2.5:
-                return not is_story or option.is_named or not is_idle
-            is_thrown = "throw" in said.cues and any(map(_is_unknown, said.words))
-            if is_story or is_thrown or not option.is_named:
-                return False
-            return option.verb >= 1.5 or _has_unknown_verb(said.words)
-        case "throw":
-            return option.thing > 0 and (option.verb > 0 or (not is_idle and (option.is_named or not is_story)))
-        case "move":
-            is_heading = said.has_direction and not (is_idle or said.things) and (option.verb > 0 or not is_story)
-            return option.is_named and (option.verb >= 2 or is_heading)
-        case "give" | "summon" | "recall" | "delay":
-            return option.is_named or (option.verb >= 3 and not is_story)
-        case "use":
-            return option.thing > 0
-        case "act":
-            is_gesture = is_idle and not (said.has_prop and said.cues & {"act", "unarmed", "bash", "shoot"})
-            return not is_gesture and "chatter" not in said.cues and (not is_story or said.has_prop)
-    return True
-
-
-def _verbs(said: Features) -> set[str]:
-    return {word.verb for word in said.words}
+    # The reader passed it over, and the GM has made it a deed.
+    is_taken: bool = False
 
 
 class ClauseFinder:
     """Takes a passage's fragments in order."""
 
-    def __init__(self, ranker_of: Callable[[int], Ranker], author: int, is_story: bool) -> None:
+    def __init__(self, ranker_of: Callable[[int], Ranker], author: int, is_story: bool, taken: Set[int]) -> None:
+        # Where those fragments begin that were passed over, and that the GM has made deeds.
+        self._taken = taken
         self._ranker_of = ranker_of
         self._author = author
         self._is_story = is_story
@@ -118,19 +62,56 @@ class ClauseFinder:
         self._fallback: list[Clause] = []
         # The dice that stand before any clause or in an aside, with no deed named.
         self.loose_dice: list[Word] = []
+        # What each fragment would be, if it were a deed.
+        self._possible: list[Clause] = []
+        self._ranked: dict[object, tuple[Features, list[Option]]] = {}
 
     def _rank(self, actor: int, words: Sequence[Word], hints: Sequence[Word] = ()) -> tuple[Features, list[Option]]:
-        ranker = self._ranker_of(actor)
-        said = ranker.features(words)
-        return said, ranker.rank(said, ranker.features(hints))
+        key = (actor, tuple(words), tuple(hints))
+        if key not in self._ranked:
+            ranker = self._ranker_of(actor)
+            said = ranker.features(tuple(words))
+            self._ranked[key] = (said, ranker.rank(said, ranker.features(hints)))
+        return self._ranked[key]
 
     def find(self, fragments: Sequence[Fragment]) -> list[Clause]:
         for fragment in fragments:
             self._take(fragment)
         is_talk = any("chatter" in fragment.cues or fragment.words[-1].text == "?" for fragment in fragments)
-        if not self.clauses and not is_talk:
+        if is_talk and all(is_faint(clause.option) and not clause.is_taken for clause in self.clauses):
+            self.clauses = []
+        if any("no-turn" in fragment.cues for fragment in fragments):
+            self.clauses = [clause for clause in self.clauses if clause.is_taken]
+        elif not self.clauses and not is_talk:
             self.clauses = self._fallback[:1]
         return self.clauses
+
+    def passed_over(self, deeds: Sequence[ReadDeed]) -> list[Clause]:
+        """List the likeliest of the fragments that went into no deed."""
+        starts = {deed.key[0] for deed in deeds}
+        used = {word for clause in self.clauses if clause.words[0].start in starts for word in clause.words}
+        # “I draw my sword” before a blow with it is no second blow.
+        done = {(clause.sentence, clause.option.key) for clause in self.clauses if clause.words[0] in used}
+        unused = [
+            clause
+            for clause in self._possible
+            if used.isdisjoint(clause.words) and (clause.sentence, clause.option.key) not in done
+        ]
+        return sorted(unused, key=lambda clause: -clause.option.evidence)[:_MOST_PASSED_OVER]
+
+    def _as_deed(self, fragment: Fragment) -> Clause | None:
+        """Read a fragment as a deed whatever its mood, if anything in it speaks for one."""
+        said, options = self._rank(fragment.actor, fragment.words, self._hints)
+        is_own_verb = has_unknown_verb(fragment.words) and not self._is_story and fragment.mood == "done"
+        # In talk, a name alone is only a mention.
+        options = [option for option in options[:1] if fragment.mood == "done" or option.verb or option.thing]
+        if options and options[0].evidence >= _LEAST_EVIDENCE:
+            option = options[0]
+        elif is_own_verb or "act" in said.cues:
+            option = Option(2, self._ranker_of(fragment.actor).offer("act"), Picks())
+        else:
+            return None
+        return Clause(fragment.actor, list(fragment.words), fragment.sentence, option, self._hints[-_MOST_HINTS:])
 
     def take_aside(self, fragments: Sequence[Fragment]) -> None:
         """Take only the dice, and give them to the deed that is named beside them."""
@@ -154,6 +135,14 @@ class ClauseFinder:
     def _take(self, fragment: Fragment) -> None:
         if self._opening and self._opening[0].sentence != fragment.sentence:
             self._opening = []
+        possible = None if fragment.mood == "negated" else self._as_deed(fragment)
+        if possible and fragment.words[0].start in self._taken and fragment.mood != "condition":
+            possible.is_taken = True
+            possible.dice = [word for word in fragment.words if word.die]
+            self.clauses.append(possible)
+            return
+        if possible:
+            self._possible.append(possible)
         if "retract" in fragment.cues and self.clauses and not self._is_story:
             self.clauses.pop()
             return
@@ -197,7 +186,7 @@ class ClauseFinder:
         close = (option for option in options if option.score > options[0].score - _CLOSE)
         # An order to a companion is plain speech, even in a story.
         is_story = self._is_story and options[0].offer.actor.id == self._author
-        found = next((option for option in close if _is_deed(option, said, is_story)), None)
+        found = next((option for option in close if is_deed(option, said, is_story)), None)
         if found is None:
             found = next((option for option in options if option.verb >= 4 and option.offer.deed in _ONCE), None)
         if found is None and options[0].offer.deed == "throw" and options[0].verb >= 2:
@@ -211,6 +200,9 @@ class ClauseFinder:
         if last.actor != fragment.actor:
             return False
         deed = option.offer.deed
+        if last.option.offer.deed == "ready" and last.sentence == fragment.sentence and not fragment.is_next:
+            # «Держу мост на мушке: побегут — открою огонь».
+            return deed in (*AIMED, "move") and any("futr" in word.lexeme.tags for word in fragment.words)
         if deed == last.option.offer.deed == "move":
             return True
         if fragment.is_next or "again" in fragment.cues:
@@ -265,19 +257,25 @@ class ClauseFinder:
     def _take_detail(self, fragment: Fragment) -> bool:
         """Take a fragment with no verb as one more target of the last deed, or as a detail of it."""
         aimed = [clause for clause in self.clauses if clause.option.offer.deed in (*AIMED, "give")]
-        if not aimed or _has_verb(fragment.words) or aimed[-1].actor != fragment.actor:
+        if not aimed or has_verb(fragment.words) or aimed[-1].actor != fragment.actor:
             return False
         last = aimed[-1]
-        said, options = self._rank(last.actor, fragment.words)
+        # Nothing is given without a verb and a thing, so «другую — Ясе» borrows them.
+        is_gift = last.option.offer.deed == "give"
+        borrowed = [word for word in last.words if is_gift and (word.things or "give" in word.cues)]
+        said, options = self._rank(last.actor, [*borrowed, *fragment.words])
         before, _options = self._rank(last.actor, last.words)
         named = next((option for option in options if option.key == last.option.key and option.is_named), None)
-        unknown = [word for word in fragment.words if _is_unknown(word)]
+        unknown = [word for word in fragment.words if is_unknown(word)]
         is_near = fragment.sentence - last.sentence <= (0 if self._is_story else 1)
         is_again = "again" in said.cues and len(unknown) <= 1 and "die" not in said.cues
+        if named and last.option.is_named and "both" in before.cues and is_near and not is_again:
+            # «В каждого: в первого 4, во второго 13» only sets them in order.
+            return True
         if named and last.option.is_named and not is_again:
             best_before = max(before.people.values(), default=0)
             is_same = any(before.people.get(who, 0) >= best_before - 0.5 for who in named.picks.targets)
-            is_again = not ((is_same and not fragment.is_next) or unknown or "both" in before.cues or not is_near)
+            is_again = not ((is_same and not fragment.is_next) or unknown or not is_near)
             if not is_again and not is_same:
                 return False
         if is_again:
@@ -298,10 +296,10 @@ class ClauseFinder:
         """Keep what is no offer as a hint. With a verb of the author's it may be an `act`."""
         words = fragment.words
         last = self.clauses[-1] if self.clauses else None
-        self._hints += words
+        self._hints += [word for word in words if word.is_name or word.cues or word.copy or word.describes]
         if last and last.sentence == fragment.sentence and not last.option.is_named:
             last.hints += words
-        if not _has_verb(words):
+        if not has_verb(words):
             self._opening.append(fragment)
             return
         self._opening = []
@@ -313,10 +311,10 @@ class ClauseFinder:
             self._fallback.append(
                 Clause(fragment.actor, words, fragment.sentence, Option(2, ranker.offer(deed), Picks()))
             )
-        if not _has_unknown_verb(words) or any(word.things for word in words):
+        if not has_unknown_verb(words) or any(word.things for word in words):
             return
         option = Option(2, ranker.offer("act"), Picks())
-        has_object = any(_is_unknown(word) and {"NOUN", "accs"} <= word.lexeme.any_tags for word in words)
+        has_object = any(is_unknown(word) and {"NOUN", "accs"} <= word.lexeme.any_tags for word in words)
         is_own = "first" in fragment.verbs and any("tran" in word.lexeme.tags for word in words)
         if last and last.option.offer.deed == "act" and not fragment.is_next:
             last.words += words
@@ -326,16 +324,10 @@ class ClauseFinder:
             self._fallback.append(Clause(fragment.actor, words, fragment.sentence, option))
 
 
-def _is_unknown(word: Word) -> bool:
-    is_small = word.text in PREPOSITIONS | ARTICLES or word.lexeme.tags & {"PRCL", "NPRO", "NUMR", "Apro", "ADVB"}
-    is_number = word.copy or word.count or word.die or not word.text.isalpha() or word.text in ("one", "too")
-    return not (is_small or is_number or word.cues or word.is_name or word.is_in_phrase)
-
-
 def unknown_noun(clause: Clause) -> str | None:
     """Return the word that most likely names something that the reader does not know, in its dictionary form."""
     for word in clause.words:
-        if not _is_unknown(word) or word.verb or is_body_part(word.text):
+        if not is_unknown(word) or word.verb or is_body_part(word.text):
             continue
         if word.text.isascii() and word is not clause.words[0]:
             return word.text

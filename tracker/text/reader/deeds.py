@@ -1,5 +1,6 @@
 """Read a turn's deeds from its clauses, each as if the earlier were done, and share the dice out among them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -15,7 +16,8 @@ from tracker.rules.offers.listing import in_turn_of
 from tracker.rules.offers.offer import Picks
 from tracker.rules.offers.picking import unchecked_command
 from tracker.text.players.public_offers import LONGEST_TEXT
-from tracker.text.reader.clauses import AIMED, Clause, unknown_noun
+from tracker.text.reader.clauses import Clause, unknown_noun
+from tracker.text.reader.evidence import AIMED, is_unknown
 from tracker.text.reader.features import NAMED, Features
 from tracker.text.reader.fits import fits_of
 from tracker.text.reader.ranking import Option, Ranker
@@ -27,6 +29,9 @@ MOST_DEEDS = 12
 # A reading this far behind the best is not worth showing.
 _FAR_BEHIND = 5.0
 _MOST_REPEATS = 5
+_READINGS_LEFT_OUT = 2
+# What a reading loses for each way in which it differs from the best, and again if a better one differs so too.
+_SAME_DOUBT = 0.5
 
 
 class _MiddlingDice:
@@ -63,6 +68,29 @@ def _with_dice(command: c.Command, actor: int, dice: Sequence[Called]) -> c.Comm
     return replace(command, given=GivenDice(by_roller={actor: tuple(dice)}))
 
 
+def _differences(option: Option, first: Option) -> set[str]:
+    parts = {
+        "means": option.key != first.key,
+        "target": (option.picks.targets, option.picks.zone) != (first.picks.targets, first.picks.zone),
+        "burst": option.key == first.key and option.picks.strikes != first.picks.strikes,
+        "aim": option.key == first.key and option.picks.aim != first.picks.aim,
+    }
+    return {part for part, differs in parts.items() if differs}
+
+
+def _by_doubt(options: Sequence[Option]) -> list[Option]:
+    """Order the other readings so that two of them do not settle the same doubt, while another is left open."""
+    first, *others = options
+    seen: Counter[str] = Counter()
+    scores = []
+    for option in others:
+        parts = _differences(option, first)
+        scores.append(option.score - _SAME_DOUBT * (sum(seen[part] for part in parts) + len(parts)))
+        seen.update(parts if len(parts) == 1 else ())
+    order = sorted(range(len(others)), key=lambda place: -scores[place])
+    return [first, *(others[place] for place in order)]
+
+
 class TurnReader:
     """Reads the clauses of one passage."""
 
@@ -72,6 +100,7 @@ class TurnReader:
         self._start = state
         self._chosen = chosen
         self._states: dict[int, State] = {}
+        self._rankers: dict[tuple[int, int], Ranker] = {}
         self._last: dict[int, Option] = {}
         self._deeds: dict[Clause, list[ReadDeed]] = {}
         # Those whose deeds cost more actions than they have.
@@ -90,6 +119,16 @@ class TurnReader:
         self._share_dice(clauses, loose_dice)
         return [deed for deeds in self._deeds.values() for deed in deeds][:MOST_DEEDS]
 
+    def left_out(self, clause: Clause) -> ReadDeed:
+        """Read a clause that was taken for no deed, as if it came after the deeds that are written before it."""
+        later = (deed for deeds in self._deeds.values() for deed in deeds if deed.key[0] > clause.words[0].start)
+        state = next((deed.state for deed in later if deed.actor == clause.actor), self._states.get(clause.actor))
+        state = state or in_turn_of(self._start, clause.actor)
+        _ranker, said, options = self._options(clause, state)
+        text = self._words(clause)
+        readings = self._best_readings(clause, said, options, text)[:_READINGS_LEFT_OUT]
+        return ReadDeed((clause.words[0].start, 0), text, clause.actor, state, readings, None)
+
     def _read_all(self, clauses: Sequence[Clause]) -> None:
         self._states = {clause.actor: in_turn_of(self._start, clause.actor) for clause in clauses}
         self._last = {}
@@ -99,8 +138,11 @@ class TurnReader:
             self._deeds[clause] = []
             self._read_clause(clause)
 
-    def _options(self, clause: Clause) -> tuple[Ranker, Features, list[Option]]:
-        ranker = Ranker(self._scene, self._states[clause.actor], clause.actor)
+    def _options(self, clause: Clause, state: State) -> tuple[Ranker, Features, list[Option]]:
+        key = (id(state), clause.actor)
+        if key not in self._rankers:
+            self._rankers[key] = Ranker(self._scene, state, clause.actor)
+        ranker = self._rankers[key]
         said = ranker.features(clause.words)
         options = ranker.rank(said, ranker.features(clause.hints), self._last.get(clause.actor), clause.repeats)
         # The kind of deed was settled with the clause. The state now decides its means and its target.
@@ -111,11 +153,11 @@ class TurnReader:
         return ranker, said, [first, *others]
 
     def _read_clause(self, clause: Clause) -> None:
-        ranker, said, options = self._options(clause)
+        ranker, said, options = self._options(clause, self._states[clause.actor])
         approach = self._approach(ranker, options[0])
-        if approach:
+        if approach and not clause.is_taken:
             self._add(clause, said, [approach])
-            ranker, said, options = self._options(clause)
+            ranker, said, options = self._options(clause, self._states[clause.actor])
         first = options[0]
         if "both" in said.cues and (said.count or 1) == 1 and first.offer.deed in AIMED and not first.offer.is_area:
             for option in self._for_each(options):
@@ -124,8 +166,8 @@ class TurnReader:
         left = min(said.count or 1, _MOST_REPEATS) if first.offer.deed in AIMED else 1
         while left > 0:
             command = self._add(clause, said, options)
-            left -= command.strikes if isinstance(command, c.Attack) else 1
-            if "burst" in said.cues and "times" not in said.cues:
+            left -= command.strikes if isinstance(command, c.Attack) and not said.counts_bursts else 1
+            if "burst" in said.cues and "times" not in said.cues and not said.counts_bursts:
                 break
 
     def _approach(self, ranker: Ranker, option: Option) -> Option | None:
@@ -153,12 +195,7 @@ class TurnReader:
         actor = clause.actor
         state = self._states[actor]
         text = self._words(clause)
-        readings: dict[str, Reading] = {}
-        for reading in self._readings(clause, said, options, text):
-            readings.setdefault(repr(reading.command), reading)
-            if len(readings) == MOST_READINGS:
-                break
-        best = list(readings.values())
+        best = self._best_readings(clause, said, options, text)
         key = (clause.words[0].start, len(self._deeds[clause]))
         command = self._chosen.get(key, best[0].command)
         self._deeds[clause].append(ReadDeed(key, text, actor, state, best, command, unknown_noun(clause)))
@@ -181,6 +218,19 @@ class TurnReader:
         if text.count("(") > text.count(")"):
             text += ")"
         return text[:LONGEST_TEXT]
+
+    def _best_readings(self, clause: Clause, said: Features, options: Sequence[Option], text: str) -> list[Reading]:
+        readings: dict[str, Reading] = {}
+        for reading in self._readings(clause, said, _by_doubt(options), text):
+            readings.setdefault(repr(reading.command), reading)
+            if len(readings) == MOST_READINGS:
+                break
+        best = list(readings.values())
+        is_unsure = not options[0].thing and (options[0].verb < 2 or not options[0].is_named)
+        if is_unsure and options[0].offer.deed in AIMED and any(map(is_unknown, clause.words)):
+            # A verb with a word that names nothing here may be something else altogether.
+            best[MOST_READINGS - 1 :] = [Reading(c.Act(text))]
+        return list({repr(reading.command): reading for reading in best}.values())
 
     def _readings(self, clause: Clause, said: Features, options: Sequence[Option], text: str) -> Iterator[Reading]:
         """Yield the options as commands. An `act` is always among the readings if there is room for it."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar.vocabulary.small_words import is_body_part, is_body_side
 from tracker.text.language.word_forms import nominative
-from tracker.text.reader.scene import Scene, is_woman, kinds_of
+from tracker.text.reader.scene import Scene, kinds_of
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # The points for a combatant's own name, and the fewest with which one counts as named.
@@ -32,6 +33,7 @@ class Features:
     def __init__(self, words: Sequence[Word], scene: Scene, state: State, actor: int) -> None:
         self.words = words
         self.cues = cues_in(words)
+        self.has_pronoun = not self.cues.isdisjoint(("him", "her", "it"))
         self._scene = scene
         self._state = state
         self._actor = actor
@@ -66,24 +68,30 @@ class Features:
     def _preposition(self, place: int) -> str:
         """Return the preposition of a word, which may stand before its adjectives."""
         word = self.words[place]
-        if place and word.after not in PREPOSITIONS and "ADJF" in self.words[place - 1].lexeme.tags:
+        if place and word.after not in PREPOSITIONS and "ADJF" in self.words[place - 1].lexeme.any_tags:
             return self.words[place - 1].after
         return word.after
 
     @cached_property
     def goes_behind(self) -> bool:
         """Whether someone gets behind a thing, as in «за ящики»."""
-        for word in self.words:
+        for place, word in enumerate(self.words):
             is_thing = not word.people and not word.is_in_phrase and word.lexeme.tags.isdisjoint(("NPRO", "anim"))
-            if word.after in _BEHIND and is_thing and not word.cues & {"measure", "someone"}:
+            if self._preposition(place) in _BEHIND and is_thing and not word.cues & {"measure", "someone"}:
                 return not is_body_part(word.text)
         return False
+
+    @cached_property
+    def only_word(self) -> str | None:
+        """The one word that is said, links aside."""
+        words = [word.text for word in self.words if not word.cues & {"and", "then"}]
+        return words[0] if len(words) == 1 else None
 
     @cached_property
     def is_only_place(self) -> bool:
         """Whether the words only say where someone goes: «и за ящики». «За рулём» is where someone is."""
         words = [word for word in self.words if not word.cues & {"and", "then", "me"}]
-        return 1 < len(words) <= 3 and words[0].text in _BEHIND and "ablt" not in words[-1].lexeme.tags
+        return 1 < len(words) <= 3 and words[0].text in ("за", "behind") and "ablt" not in words[-1].lexeme.tags
 
     @cached_property
     def has_prop(self) -> bool:
@@ -108,6 +116,12 @@ class Features:
             found[self._actor] = NAME
         return {who: score for who, score in found.items() if score > 0}
 
+    @cached_property
+    def latest_enemies(self) -> set[int]:
+        """Those whom the last mention of an enemy may mean, and so a “him” after it."""
+        mentions = (word.people.keys() - self._scene.friends for word in reversed(self.words))
+        return next(filter(None, mentions), set())
+
     def _likeness(self, other: Combatant) -> float:
         """Score how well a combatant fits a description by number, wound, gender, side, place or weapon."""
         is_friend = other.id in self._scene.friends
@@ -118,7 +132,7 @@ class Features:
             "friend": 0.5 if is_friend else 0,
         }
         points = sum(traits[cue] for cue in self.cues & traits.keys())
-        if self.cues & {"woman", "man"} and is_woman(other) == ("woman" in self.cues):
+        if self.cues & {"woman", "man"} and (other.id in self._scene.women) == ("woman" in self.cues):
             points += 1.5 if "woman" in self.cues else 0.5
         number = self._scene.copies.get(other.id)
         for word in self.words:
@@ -127,7 +141,7 @@ class Features:
             if other.sheet.zone in word.zones and not is_friend:
                 points += 1.4
             if word.describes and any(self._is_weapon(word, key) for key in other.sheet.weapons):
-                points += 1.6
+                points += 2.2
         return points
 
     @staticmethod
@@ -149,6 +163,15 @@ class Features:
         """Whether the count is of separate deeds, as in “twice”, and not of the shots in a burst."""
         return "times" in self.cues and not self.cues & {"burst", "pair", "triple"}
 
+    @staticmethod
+    def _is_dative(word: Word) -> bool:
+        return "datv" in word.lexeme.any_tags and bool(word.people or word.copy or word.cues & {"him", "her"})
+
+    @cached_property
+    def counts_bursts(self) -> bool:
+        """Whether the count is of whole bursts: «две очереди»."""
+        return any(word.count and "burst" in following.cues for word, following in pairwise(self.words))
+
     def spot_on(self, target: Combatant) -> str | None:
         """Return the part of the body that is aimed at, or a weak spot that the players have found."""
         for place, word in enumerate(self.words):
@@ -156,11 +179,14 @@ class Features:
             weak_spot = next((spot for spot in target.known_spots if spot.lower() in lemmas), None)
             if weak_spot:
                 return weak_spot
-            if word.describes or word.is_in_phrase or word.is_name:
+            if word.describes or word.is_in_phrase or word.people or word.zones:
                 continue
             has_side = place > 0 and is_body_side(word.after)
             before = self.words[place - 1].after if has_side else self._preposition(place)
             is_aimed = before in _AT_SPOT or before.endswith("'s") or bool(word.cues & {"shoot"})
+            # «Простреливаю ему колено».
+            if place > 0 and self._is_dative(self.words[place - 1]) and "accs" in word.lexeme.any_tags:
+                is_aimed = True
             # «В плече» is where something already is.
             if not is_aimed or (before == "в" and "accs" not in word.lexeme.any_tags and not word.cues):
                 continue

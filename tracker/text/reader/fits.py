@@ -52,9 +52,12 @@ def _weapon_fits(key: str, weapon: Weapon) -> Fits:
 def _ability_fits(ability: Ability, is_helpful: bool) -> Fits:
     fits: Fits = {"use": 1.5, "throw": 1.5, "give": 1}
     if ability.nature != "physical":
-        fits["cast"] = 2.6
+        fits |= {"cast": 2.6, "incant": 0.5}
     if ability.heal or ability.treat:
         fits |= {"heal": 4, "bandage": 4.5 if ability.treat or ability.spends else 3.5}
+        if ability.spends:
+            # A syringe is stuck into a friend.
+            fits["stab"] = 2
     elif ability.summon:
         fits["summon"] = 3
     elif is_helpful:

@@ -16,6 +16,7 @@ _PAUSES = frozenset(",:()[]+/|→>&")
 _OPENERS = frozenset(("and", "then", "why", "if", "when", "proviso"))
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
+_BLOWS = word_set("attack shoot burst strike cut stab bash throw go")
 _LOOKS = ("wounded", "unhurt", "woman")
 _ASKING = ("would", "can", "could", "is", "are", "do", "did", "should", "who", "where", "кто", "где", "какой", "какая")
 _HELPERS = word_set("is was has had can will would should could might needs gets")
@@ -114,6 +115,9 @@ def _is_anothers(words: Sequence[Word], place: int) -> bool:
     """Tell whether the thing after “with” is the target's. In “I hit the dog with the axe” it is the author's."""
     if not words[place].things:
         return any(cue.startswith("kind:") for cue in words[place].cues)
+    if words[place - 1].text in ("с", "со") and words[place - 2].people and "ablt" in words[place].lexeme.any_tags:
+        # One's own weapon needs no «с», unless one runs at someone with it.
+        return not cues_in(words[:place]) & {"go", "charge"}
     is_owned = words[place - 1].text in ARTICLES - {"the", "a"}
     return not is_owned and bool(cues_in(words[:place]) & {"someone", "woman", "man"})
 
@@ -140,12 +144,22 @@ def _mark_question(sentence: list[Fragment]) -> None:
         return
     states_deed = "first" in sentence[0].verbs or sentence[0].words[0].text == "i"
     start = 0
-    if first_asking is not None and (states_deed or not has_mark):
+    if has_mark and "if" in sentence[0].cues:
+        start = 0
+    elif first_asking is not None and (states_deed or not has_mark):
         start = first_asking
-    elif states_deed and not opens_asking and "if" not in sentence[0].cues:
+    elif states_deed and not opens_asking:
         start = len(sentence) - 1
     for fragment in sentence[start:]:
         fragment.mood = "talk"
+
+
+def _drop_afterthought(fragment: Fragment) -> None:
+    """In “she swung with all she had”, the “had” comes after the deed, and does not make it unreal."""
+    for place, word in enumerate(fragment.words):
+        if word.text in ("had", "could", "would") and cues_in(fragment.words[:place]) & _BLOWS:
+            fragment.words = fragment.words[:place]
+            return
 
 
 def _mark_negation(fragment: Fragment) -> None:
@@ -180,7 +194,7 @@ def _mark_condition(sentence: list[Fragment], scene: Scene) -> None:
             is_trigger = is_trigger or (len(sentence) > 1 and "whoever" in texts)
         else:
             is_trigger = (has_enemy or has_someone) and (is_to_come or "go" in fragment.cues)
-        if not is_trigger:
+        if not is_trigger or "outcome" in fragment.cues:
             fragment.mood = "talk"
             continue
         is_last = place == len(sentence) - 1
@@ -217,8 +231,8 @@ def _mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) ->
     ordered = None
     for place, fragment in enumerate(fragments):
         is_first = not place or fragments[place - 1].sentence != fragment.sentence
-        was_only_called = place > 0 and all(word.people for word in fragments[place - 1].words)
-        if is_first and not (was_only_called and actor in scene.companions):
+        was_only_called = place > 0 and fragments[place - 1].is_order and len(fragments[place - 1].words) <= 2
+        if is_first and not was_only_called:
             actor = scene.author
         subject = _subject_of(fragment, is_first)
         companion = _companion_in(fragment, scene)
@@ -234,10 +248,26 @@ def _mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) ->
             actor = None
         elif "order" in fragment.verbs and actor == scene.author and len(fragments) > 1:
             actor = ordered
-        if actor is None:
+        fragment.actor = scene.author if actor is None else actor
+        if actor is None or _is_not_own(fragment, scene, is_story):
             fragment.mood = "talk"
-        else:
-            fragment.actor = actor
+
+
+def _is_not_own(fragment: Fragment, scene: Scene, is_story: bool) -> bool:
+    """Tell by its verbs that a fragment is about “you”, or in a story about something else: «дверь висела»."""
+    words = [word for word in fragment.words if not word.cues & {"and", "then"}]
+    has_means = any(word.things for word in words)
+    is_aimed = any(word.people for word in words) and bool(fragment.cues & {"shots", "times"})
+    if fragment.actor != scene.author or has_means or is_aimed or not words:
+        return False
+    opens_with_thing = {"NOUN", "inan", "nomn"} <= words[0].lexeme.tags and not words[0].is_name
+    if is_story and opens_with_thing and fragment.verbs == {"told"}:
+        return True
+    foreign = {"2per"}
+    if is_story:
+        foreign |= {"neut", "plur", "masc" if scene.author in scene.women else "femn"}
+    verbs = [word for word in fragment.words if word.verb in ("first", "told")]
+    return bool(verbs) and all(word.verb == "told" and word.lexeme.tags & foreign for word in verbs)
 
 
 def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
@@ -247,7 +277,9 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
         if not named or word.after in PREPOSITIONS - {"for"}:
             continue
         companion = max(named, key=word.people.__getitem__)
-        is_surest = word.people[companion] >= min(NEAR, max(word.people.values()))
+        # A friend who is called Owl is not “the bird”.
+        rivals = (sure for who, sure in word.people.items() if who not in scene.players or sure >= NEAR)
+        is_surest = word.people[companion] >= min(NEAR, max(rivals))
         before = cues_in(fragment.words[:place])
         is_called = "first" in fragment.verbs and fragment.cues & {"summon", "recall"}
         if is_surest and not is_called and not before & _DONE_TO_COMPANION:
@@ -274,6 +306,7 @@ def fragments_of(words: Sequence[Word], scene: Scene, is_story: bool = False) ->
     for sentence in _sentences(fragments):
         _mark_question(sentence)
         for fragment in sentence:
+            _drop_afterthought(fragment)
             if fragment.cues & {"unreal", "why", "proviso"}:
                 fragment.mood = "talk"
             elif fragment.mood == "done":

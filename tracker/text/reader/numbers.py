@@ -40,7 +40,7 @@ def _value(word: Word) -> int | None:
 
 
 def _is_counted(word: Word) -> bool:
-    return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues)
+    return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues or word.text in ("очереди", "bursts"))
 
 
 def _counts_people(word: Word) -> bool:
@@ -52,6 +52,12 @@ def _is_followed_by_noun(following: Word) -> bool:
     if "measure" in following.cues:
         return True
     return {"NOUN", "gent"} <= following.lexeme.tags and not following.lexeme.is_strange and not following.cues
+
+
+def _is_plain_word(following: Word, number: Word) -> bool:
+    """Tell whether an English number that is spelt out goes on to what it counts: “four separate curses”."""
+    is_english = following is not number and following.text.isascii() and following.text.isalpha()
+    return is_english and not following.cues & {"and", "then", "die"} and following.text not in PREPOSITIONS
 
 
 def _mark_dice(text: str, numbers: Sequence[tuple[Word, int]]) -> None:
@@ -93,8 +99,10 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             word.count = REPEATS[word.text]
             word.cues |= {"times"}
         elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
-            if (not _is_counted(following) and "measure" not in following.cues) or following.text.endswith(
-                ("ом", "ой")
+            if (
+                (not _is_counted(following) and "measure" not in following.cues)
+                or following.text.endswith(("ом", "ой"))
+                or word.text.endswith(("го", "му"))
             ):
                 word.copy = place_in_row
             elif place_in_row > 1:
@@ -103,10 +111,14 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             continue
         elif previous.text in ("no", "#", "номер", "number") or is_copy(previous, number):
             word.copy = number
-        elif (_is_counted(following) and number < 10 and "die" not in previous.cues) or (
-            previous.after in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT
+        elif (
+            (_is_counted(following) and number < 10 and "die" not in previous.cues)
+            or (previous.after in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT)
+            or (previous.text in ("все", "all") and number < 10)
         ):
             word.count = number
+        elif not word.text.isdecimal() and number > _LARGEST_COUNT and _is_plain_word(following, word):
+            continue
         elif word.text.isdecimal() and is_copy(following, number):
             word.copy = number
         elif _is_followed_by_noun(following) or (word.cues and "die" not in previous.cues):

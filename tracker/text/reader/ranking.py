@@ -17,9 +17,12 @@ from tracker.text.reader.words import Word
 THING = 4.5
 # What is named in the words around a clause counts for this share.
 _HINT = 0.3
+_SPENT = 0.7
 _WRONG_SIDE = 2.0
 _OUT_OF_REACH = 2.0
 _CLOSED = 0.6
+# What a target loses when the words name another.
+_UNNAMED = 1.0
 # What a reading loses by differing from the words in its strikes or its aim.
 _VARIANT = 1.2
 _MOST_TARGETS = 3
@@ -39,6 +42,11 @@ class Option(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.offer.deed, self.offer.means
+
+    @property
+    def evidence(self) -> float:
+        """All the points that the clause's own words gave."""
+        return self.verb + self.thing + max(0, self.target)
 
     @property
     def is_named(self) -> bool:
@@ -79,11 +87,17 @@ class Ranker:
 
     def rank(self, said: Features, hints: Features, last: Option | None = None, repeats: bool = False) -> list[Option]:
         """List the readings, best first. `last` is the latest aimed deed, which a clause that `repeats` does again."""
-        options = []
+        options: list[Option] = []
+        if not any(word.cues or word.is_name or word.copy or word.describes for word in said.words):
+            return options
         for place, (offer, fits) in enumerate(self._offers):
             verb = self._verb_points(offer, fits, said)
             thing = THING * self._sureness(offer, said)
-            score = verb + thing + _HINT * THING * self._sureness(offer, hints) - place / 100
+            hinted = THING * self._sureness(offer, hints)
+            if offer.deed == "give" and not thing and "give" in said.cues and said.people and said.has_pronoun:
+                # “I take out a medkit and hand it to Boris”.
+                thing = _SPENT * hinted
+            score = verb + thing + _HINT * hinted - place / 100
             if last and last.offer.means == offer.means and offer.means:
                 is_same = last.offer.deed == offer.deed
                 score += 4 if repeats and is_same else 0.3
@@ -110,7 +124,12 @@ class Ranker:
         return verb > 0
 
     def _sureness(self, offer: Offer, said: Features) -> float:
-        return said.things.get(offer.means, 0)
+        sureness = said.things.get(offer.means, 0)
+        spent = self.state.scenario.ability[offer.means].spends if offer.deed == "cast" else None
+        if spent and said.cues.isdisjoint(("give", "take-this", "throw")):
+            # To use an item is to use the ability that spends it.
+            return max(sureness, _SPENT * said.things.get(spent, 0))
+        return sureness
 
     def _verb_points(self, offer: Offer, fits: dict[str, float], said: Features) -> float:
         """Score the best cue, and a little for each other one."""
@@ -119,10 +138,13 @@ class Ranker:
         best = points[0] + 0.1 * len(points[1:]) if points else 0
         if offer.deed == "cover" and said.goes_behind and (cues & {"duck", "go"} or said.is_only_place):
             return max(best, 4.5)
-        if offer.deed == "next" and [word.text for word in said.words] in (["pass"], ["skip"], ["done"]):
+        if offer.deed == "next" and said.only_word in ("pass", "skip", "done"):
             return 6
         if offer.deed == "reload" and {"ammo", "refill"} <= cues and not said.people:
             return 5
+        if offer.deed == "reload" and len(said.words) <= 4 and sum("refill" in word.cues for word in said.words) > 1:
+            # «Вставляю новый».
+            return 4
         if offer.deed == "act" and said.has_prop:
             is_handled = any(word.verb for word in said.words) or cues & {"shoot", "unarmed", "bash", "throw", "cut"}
             return best + 3 if best or is_handled else 0
@@ -157,6 +179,9 @@ class Ranker:
     def _destinations(self, offer: Offer, said: Features, hints: Features) -> Iterator[_Aim]:
         named = self._zone_points(said)
         hinted = self._zone_points(hints)
+        if not said.zones and named.get(self.actor.sheet.zone or "", 0) >= max(named.values(), default=0):
+            # To go at someone who is already here is no move.
+            named = {}
         likeliest = likeliest_zone(offer)
         for zone in self.scene.zones:
             if zone != self.actor.sheet.zone and (zone in offer.zones or zone in named):
@@ -183,6 +208,8 @@ class Ranker:
         pool = {*legal, *said.people}
         if offer.deed in ("summon", "recall"):
             pool = legal
+        same_side = (points for who, points in said.people.items() if (who in self.scene.friends) == for_friends)
+        is_anyone_named = max(same_side, default=0) > NAMED
         for who in sorted(pool & self.scene.seen):
             named = said.people.get(who, 0)
             if (who in self.scene.friends) != for_friends and offer.deed != "delay":
@@ -192,8 +219,13 @@ class Ranker:
             if who == self.actor.id and offer.deed == "give":
                 continue
             score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
+            score += 0.4 * (who in hints.latest_enemies)
+            if is_anyone_named and named <= 0:
+                score -= _UNNAMED
             if last and who in last.picks.targets:
                 score += -2 if "other" in said.cues else 0.5
+            if said.has_pronoun and who != self.actor.id:
+                score += 0.3 * (("her" if who in self.scene.women else "him") in said.cues)
             if who not in legal:
                 score -= _OUT_OF_REACH
             if not self.state[who].standing and not for_friends:
@@ -225,7 +257,8 @@ class Ranker:
         picks = picks._replace(flank="flank" in said.cues)
         spot = said.spot_on(self.state[picks.targets[0]]) if offer.can_aim else None
         most = offer.most_strikes
-        several = picks._replace(strikes=max(1, min(said.count or most, most)))
+        shots = most if said.counts_bursts else said.count or most
+        several = picks._replace(strikes=max(1, min(shots, most)))
         single = picks._replace(aim=spot)
         is_ranged = self.state.scenario.weapon[offer.means].range == "ranged"
         if "burst" in said.cues:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
+from msgspec.structs import replace
+
+from tracker.dice import NONE_GIVEN
 from tracker.errors import Malformed
 from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.history import History
@@ -12,12 +15,13 @@ from tracker.text.language.i18n import _
 from tracker.text.players.public_offers import LONGEST_TEXT
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.reader.answers import answers_in, exact_answer
-from tracker.text.reader.clauses import AIMED, Clause, ClauseFinder
+from tracker.text.reader.clauses import Clause, ClauseFinder
 from tracker.text.reader.deeds import TurnReader
+from tracker.text.reader.evidence import AIMED
 from tracker.text.reader.fragments import Fragment, fragments_of
 from tracker.text.reader.posts import Passage, post_of, speaker_of
 from tracker.text.reader.ranking import Ranker
-from tracker.text.reader.readings import Chosen, ReadDeed, Reading
+from tracker.text.reader.readings import Chosen, DeedKey, ReadDeed, Reading
 from tracker.text.reader.scene import NEAR, Scene
 
 LONGEST_POST = 20_000
@@ -71,30 +75,48 @@ class TextReader:
         is_other_player = partial(scene.names_any, people=scene.players)
         self._post = post_of(text, is_other_player, partial(scene.names_any, people=scene.companions))
         self._ranker_of = cache(lambda actor: Ranker(scene, in_turn_of(state, actor), actor))
+        # What the last reading took for no deed, though it may be one. To choose a reading of it makes it a deed.
+        self.passed_over: list[ReadDeed] = []
+        self._offered: set[DeedKey] = set()
+
+    def _finder(self, passage: Passage, chosen: Chosen) -> ClauseFinder:
+        taken = {key[0] for key in self._offered if key in chosen}
+        return ClauseFinder(self._ranker_of, self._scene.author, passage.is_story, taken)
 
     def _fragments(self, passage: Passage) -> list[Fragment]:
         return fragments_of(self._scene.words_of(passage.text), self._scene, passage.is_story)[-_MOST_FRAGMENTS:]
 
     def read(self, chosen: Chosen, question: Question | None = None, attacks: int = 0) -> list[ReadDeed]:
         """List the deeds. With a `question` for the author, an answer to it comes first."""
+        self.passed_over = []
         if question is not None:
             for passage in self._post.passages:
                 deeds = self._answer(passage, chosen, question, attacks)
                 if deeds:
                     return deeds
-        dice_only: list[ReadDeed] = []
-        for passage in self._post.passages:
-            finder = ClauseFinder(self._ranker_of, self._scene.author, passage.is_story)
+        passage, finder = self._declaration(chosen)
+        if finder.clauses and not any(clause.dice for clause in finder.clauses):
+            finder.take_aside(self._fragments(Passage(self._post.asides)))
+        turn = TurnReader(passage.text, self._scene, self._state, chosen)
+        deeds = turn.read(finder.clauses, finder.loose_dice)
+        shown = [replace(deed.readings[0].command, given=NONE_GIVEN) for deed in deeds]
+        for deed in map(turn.left_out, finder.passed_over(deeds)):
+            if deed.readings[0].command not in shown:
+                shown.append(deed.readings[0].command)
+                self.passed_over.append(deed)
+        self._offered.update(deed.key for deed in self.passed_over)
+        return deeds
+
+    def _declaration(self, chosen: Chosen) -> tuple[Passage, ClauseFinder]:
+        """Find the first passage with deeds. Failing that, one that only names dice will do, or any."""
+        tried = []
+        for passage in self._post.passages or [Passage("")]:
+            finder = self._finder(passage, chosen)
             clauses = finder.find(self._fragments(passage))
-            if not clauses:
-                continue
-            if not any(clause.dice for clause in clauses):
-                finder.take_aside(self._fragments(Passage(self._post.asides)))
-            deeds = TurnReader(passage.text, self._scene, self._state, chosen).read(clauses, finder.loose_dice)
-            if not (passage.may_be_dice and _only_names_dice(clauses)):
-                return deeds
-            dice_only = dice_only or deeds
-        return dice_only
+            if clauses and not (passage.may_be_dice and _only_names_dice(clauses)):
+                return passage, finder
+            tried.append((passage, finder))
+        return max(tried, key=lambda pair: (bool(pair[1].clauses), bool(pair[1].passed_over([]))))
 
     def _answer(self, passage: Passage, chosen: Chosen, question: Question, attacks: int) -> list[ReadDeed]:
         """Read an answer, and the deeds after “on my turn”, if the text goes on to those."""
@@ -116,7 +138,7 @@ class TextReader:
         text = " ".join(passage.text[:end].split())[-LONGEST_TEXT:]
         command = chosen.get(_ANSWER_KEY, readings[0].command)
         answer = ReadDeed(_ANSWER_KEY, text, question.who, self._history.state, readings, command)
-        finder = ClauseFinder(self._ranker_of, self._scene.author, passage.is_story)
+        finder = self._finder(passage, chosen)
         clauses = finder.find(fragments[turn_start:])
         return [answer, *TurnReader(passage.text, self._scene, self._state, chosen).read(clauses, finder.loose_dice)]
 

@@ -28,7 +28,13 @@ BY_ROLE = 0.55
 _DIMINUTIVE = re.compile("(?:[иое]к|[ое]?чк|[ео]ньк|[уюы]шк|ишк|ищ|[уюа][хшг]|ш|к|чик|ин|ул|ец)[а-я]{0,3}|s?[iy]e?")
 # Only a sheet's first words are taken to say who it is.
 _NOTES_READ = 60
-_ROLES = {f"kind:{kind}" for kind in word_set("soldier scout marksman mage medic chief thug guard giant dog beast")}
+_ROLES = {
+    f"kind:{kind}"
+    for kind in word_set(
+        "soldier scout marksman mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile undead "
+        "ghost goblin machine"
+    )
+}
 
 
 class _NameWord(NamedTuple):
@@ -109,7 +115,10 @@ class Names(Generic[Key]):
         for cue in word.cues & self._by_kind.keys():
             for key, sureness in self._by_kind[cue].items():
                 found[key] = max(found.get(key, 0), sureness)
+        initials = {text[0] for text in (*word.lexeme.lemmas, *word.cues)}
         for name_word, keys in self._by_word.items():
+            if name_word.text[0] not in initials:
+                continue
             sureness = _likeness(word, name_word, self._are_deeds) * name_word.share
             if sureness:
                 found.update((key, max(found.get(key, 0), sureness)) for key in keys)
@@ -127,6 +136,7 @@ def _roles_of(state: State, combatant: Combatant) -> set[str]:
         "kind:machine": sheet.kind == "device",
         "kind:pet": sheet.is_companion,
         "kind:beast": has_fangs or sheet.kind == "familiar",
+        "kind:bird": not {"клюв", "beak", "talons"}.isdisjoint(sheet.weapons),
         "kind:medic": any(ability.mends and ability.nature == "physical" for ability in abilities),
         "kind:mage": any(nature != "physical" for nature in natures),
     }
@@ -154,6 +164,7 @@ class Scene:
             for other in state.everyone()
             if other.id in own or not (other.away or (is_player and players.is_hidden(other)))
         }
+        self.women = {who for who in self.seen if is_woman(state[who])}
         self.players = {who for who in self.seen - own if state[who].sheet.player}
         self.friends = {who for who in self.seen if state.team(state[who]) == state.team(state[author])}
         secret_zones = hidden_zones(state) if is_player else ()

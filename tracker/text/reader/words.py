@@ -133,15 +133,21 @@ def _verb_form(tags: frozenset[str]) -> VerbForm:
     return "first" if "1per" in tags else "told"
 
 
+@lru_cache(maxsize=128)
+def _long_entries(initial: str) -> dict[str, str]:
+    """Return the entries with this first letter that are long enough to be mistyped, each with its stem."""
+    entries = (entry for entry in _table() if entry[0] == initial and len(entry) >= _SHORTEST_TYPO)
+    return {entry: re.sub(r"(?:[аяиеу]ть(?:ся)?|[аяеь*])$", "", entry) for entry in entries}
+
+
 def _mistyped_entries(text: str) -> list[str]:
     """List the entries that a word may be a typo of. In English only swapped letters count, with no dictionary."""
-    entries = (entry for entry in _table() if entry[0] == text[0] and len(entry) >= _SHORTEST_TYPO)
+    entries = _long_entries(text[0])
     if text.isascii():
         return [entry for entry in entries if sorted(entry) == sorted(text) and is_typo(text, entry)]
-    stems = {entry: re.sub(r"(?:[аяиеу]ть(?:ся)?|[аяеь*])$", "", entry) for entry in entries}
     return [
         entry
-        for entry, stem in stems.items()
+        for entry, stem in entries.items()
         if len(stem) >= _SHORTEST_TYPO and any(is_typo(text[: len(stem) + extra], stem) for extra in (-1, 0, 1))
     ]
 
