@@ -94,6 +94,17 @@ def outcome(scenario, item, commands):
     return (session.state, rolls, plans, len(session.agenda.waiting)), dropped
 
 
+def other_choices(turn):
+    """List what one key does at the table: each of the nine digits takes a reading, and `x` leaves a deed out."""
+    digits = [
+        (deed, reading.command)
+        for deed in (*turn.deeds, *turn.passed_over)
+        for reading in deed.readings
+        if reading.command != deed.command
+    ]
+    return [*digits[:9], *((deed, None) for deed in turn.deeds)]
+
+
 def judge(scenario, item):
     """Return whether the first readings are right, whether they are with one other choice, and what was seen."""
     session = fight_for(scenario, item)
@@ -111,12 +122,11 @@ def judge(scenario, item):
     lines = [f"{deed.text} → {turn.line_of(deed, deed.command)}" for deed in turn.deeds]
     if is_right(turn.commands):
         return True, True, lines, refused
-    for deed in list(turn.deeds):
-        for reading in deed.readings[1:]:
-            turn.set_author(author)
-            turn.choose(deed, reading.command)
-            if is_right(turn.commands):
-                return False, True, lines, refused
+    for deed, command in other_choices(turn):
+        turn.set_author(author)
+        turn.choose(deed, command)
+        if is_right(turn.commands):
+            return False, True, lines, refused
     return False, False, lines, refused
 
 

@@ -24,9 +24,44 @@ RULINGS = (
 )
 
 
-def test_most_first_readings_are_right():
-    right = [judge(SCENARIOS[item["lang"]], item)[0] for item in ITEMS[::3]]
-    assert sum(right) / len(right) > 0.85
+@pytest.mark.parametrize("folder", [HERE, HERE / "square"])
+def test_most_first_readings_are_right(folder):
+    scenarios = {language: read_scenario(folder / f"{language}.toml").playable for language in ("ru", "en")}
+    items = [json.loads(line) for line in (folder / "set.jsonl").read_text("utf-8").splitlines()]
+    right = [judge(scenarios[item["lang"]], item)[0] for item in items[::3]]
+    assert sum(right) / len(right) > 0.9
+
+
+def turn_of(author, text):
+    return WrittenTurn(fight_for(SCENARIOS["en"], {"id": 1, "author": author}), text)
+
+
+def lines_of(turn):
+    return [turn.line_of(deed, deed.command) for deed in turn.deeds]
+
+
+def test_words_that_were_passed_over_become_a_deed_in_their_place_with_their_dice():
+    turn = turn_of("Boris", "I reload, I would shoot the sniper (17), then take cover")
+    assert lines_of(turn) == ["reload rifle", "cover Boris"]
+    [deed] = turn.passed_over
+    turn.choose(deed, deed.readings[0].command)
+    assert lines_of(turn) == ["reload rifle", "attack Sniper with rifle rolled Boris 17", "cover Boris"]
+    assert not turn.passed_over
+
+
+def test_what_is_denied_is_not_offered():
+    assert not turn_of("Boris", "I don't shoot the sniper, I reload").passed_over
+
+
+def test_the_other_readings_settle_different_doubts():
+    turn = turn_of("Boris", "a burst at a bandit")
+    first, *others = (reading.command for reading in turn.deeds[0].readings)
+    differences = {(other.targets != first.targets, other.strikes != first.strikes) for other in others}
+    assert differences == {(True, False), (False, True)}
+
+
+def test_an_unknown_verb_may_be_an_act():
+    assert isinstance(turn_of("Boris", "I befriend the hound").deeds[0].readings[-1].command, c.Act)
 
 
 def test_no_reading_is_the_gms_command_or_names_the_hidden_and_nothing_is_played():
@@ -39,7 +74,7 @@ def test_no_reading_is_the_gms_command_or_names_the_hidden_and_nothing_is_played
         for _text in range(50):
             text = " ".join(random.choice(random.choice([words, RULINGS.split()])) for _word in range(8))
             turn = WrittenTurn(session, text, session.state.active)
-            for deed in turn.deeds:
+            for deed in (*turn.deeds, *turn.passed_over):
                 for reading in deed.readings:
                     reading_count += 1
                     command = reading.command
