@@ -82,7 +82,7 @@ class ClauseFinder:
             self.clauses = []
         if any("no-turn" in fragment.cues for fragment in fragments):
             self.clauses = [clause for clause in self.clauses if clause.is_taken]
-        elif not self.clauses and not is_talk:
+        elif not self.clauses and not is_talk and not any("unreal" in fragment.cues for fragment in fragments):
             self.clauses = self._fallback[:1]
         return self.clauses
 

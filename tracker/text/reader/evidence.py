@@ -56,7 +56,7 @@ def is_deed(option: Option, said: Features, is_story: bool) -> bool:
                 return bool(names_person or option.verb >= 1 or is_used or is_told_plainly)
             if is_story or not option.is_named or is_idle or "act" in said.cues:
                 return False
-            if is_bare and option.offer.actor.sheet.is_companion:
+            if is_bare and (option.offer.actor.sheet.is_companion or ("me" in said.cues and said.has_aim)):
                 return True
             return option.verb >= 1 or bool(option.picks.aim or said.count) or has_unknown_verb(said.words)
         case "cast":

@@ -82,10 +82,9 @@ class Features:
         return False
 
     @cached_property
-    def only_word(self) -> str | None:
-        """The one word that is said, links aside."""
-        words = [word.text for word in self.words if not word.cues & {"and", "then"}]
-        return words[0] if len(words) == 1 else None
+    def has_aim(self) -> bool:
+        """Whether someone is named as a mark: «я во второго»."""
+        return any((word.people or word.copy) and word.after in ("в", "во", "по", "at") for word in self.words)
 
     @cached_property
     def is_only_place(self) -> bool:

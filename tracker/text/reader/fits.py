@@ -11,7 +11,7 @@ Fits = dict[str, float]
 _PLAIN: dict[str, Fits] = {
     "throw": {"throw": 2.5, "use": 1.5, "attack": 1},
     "give": {"give": 3, "take-this": 3, "throw": 2.6},
-    "move": {"go": 2.5, "charge": 1, "order": 1, "duck": 1},
+    "move": {"go": 2.5, "charge": 2, "order": 1, "duck": 1},
     "cover": {"cover": 5},
     "uncover": {"uncover": 4},
     "reload": {"reload": 5},

@@ -54,7 +54,7 @@ def _is_pause(word: Word, previous: Word | None) -> bool:
 
 def _begins_fragment(word: Word, fragment: Fragment) -> bool:
     """Tell whether a word opens a new fragment with no mark before it, as a second verb does in a hurried line."""
-    if word.is_in_phrase:
+    if word.is_in_phrase or ("if" in word.cues and word.verb and fragment.cues & {"if", "when"}):
         return False
     if word.cues & _OPENERS or (word.text == "before" and "die" not in fragment.cues):
         return True
@@ -263,9 +263,9 @@ def _is_not_own(fragment: Fragment, scene: Scene, is_story: bool) -> bool:
     opens_with_thing = {"NOUN", "inan", "nomn"} <= words[0].lexeme.tags and not words[0].is_name
     if is_story and opens_with_thing and fragment.verbs == {"told"}:
         return True
-    foreign = {"2per"}
+    foreign = {"2per", "neut"}
     if is_story:
-        foreign |= {"neut", "plur", "masc" if scene.author in scene.women else "femn"}
+        foreign |= {"plur", "masc" if scene.author in scene.women else "femn"}
     verbs = [word for word in fragment.words if word.verb in ("first", "told")]
     return bool(verbs) and all(word.verb == "told" and word.lexeme.tags & foreign for word in verbs)
 

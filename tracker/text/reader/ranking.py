@@ -138,7 +138,7 @@ class Ranker:
         best = points[0] + 0.1 * len(points[1:]) if points else 0
         if offer.deed == "cover" and said.goes_behind and (cues & {"duck", "go"} or said.is_only_place):
             return max(best, 4.5)
-        if offer.deed == "next" and said.only_word in ("pass", "skip", "done"):
+        if offer.deed == "next" and "finished" in cues and len(said.words) == 1 + bool(cues & {"and", "then"}):
             return 6
         if offer.deed == "reload" and {"ammo", "refill"} <= cues and not said.people:
             return 5
