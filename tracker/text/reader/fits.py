@@ -11,7 +11,7 @@ Fits = dict[str, float]
 _PLAIN: dict[str, Fits] = {
     "throw": {"throw": 2.5, "use": 1.5, "attack": 1},
     "give": {"give": 3, "take-this": 3, "throw": 2.6},
-    "move": {"go": 2.5, "charge": 1, "order": 1, "duck": 1},
+    "move": {"go": 2.5, "charge": 2, "order": 1, "duck": 1},
     "cover": {"cover": 5},
     "uncover": {"uncover": 4},
     "reload": {"reload": 5},
@@ -52,9 +52,12 @@ def _weapon_fits(key: str, weapon: Weapon) -> Fits:
 def _ability_fits(ability: Ability, is_helpful: bool) -> Fits:
     fits: Fits = {"use": 1.5, "throw": 1.5, "give": 1}
     if ability.nature != "physical":
-        fits["cast"] = 2.6
+        fits |= {"cast": 2.6, "incant": 0.5}
     if ability.heal or ability.treat:
         fits |= {"heal": 4, "bandage": 4.5 if ability.treat or ability.spends else 3.5}
+        if ability.spends:
+            # A syringe is stuck into a friend.
+            fits["stab"] = 2
     elif ability.summon:
         fits["summon"] = 3
     elif is_helpful:
