@@ -44,3 +44,9 @@ def test_a_deeds_form_returns_to_the_readings(hands):
     hands.page.paste("I shoot the sniper, 14")
     assert hands.press("e⎋e⏎").commands == before
     assert hands.press("⏎").page.steps[-1].entry.dice[0] == 14
+
+
+def test_a_digit_makes_a_deed_of_words_that_were_passed_over(hands):
+    hands.page.paste("I would shoot the sniper")
+    assert "There is no deed" in hands.shows("overlay", 78, 20) and "left out" in hands.shows("overlay", 78, 20)
+    assert hands.press("1⏎").commands[-1] == "attack Sniper with rifle"

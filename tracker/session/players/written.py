@@ -110,6 +110,11 @@ class WrittenTurn:
     def commands(self) -> list[c.Command]:
         return [self.to_give(deed, deed.command) for deed in self.deeds if deed.command is not None]
 
+    @property
+    def passed_over(self) -> list[ReadDeed]:
+        """Words that may be a deed too. To choose one of their readings makes them one."""
+        return self._reader.passed_over
+
 
 def nickname_for(deed: ReadDeed) -> tuple[str, c.Command] | None:
     """If the GM's choice shows what an unknown word names, return that name and the command that remembers it."""

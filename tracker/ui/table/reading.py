@@ -97,7 +97,7 @@ class ReadingList(Mode):
     def _others(self) -> dict[str, tuple[ReadDeed, Command]]:
         others = [
             (deed, reading.command)
-            for deed in self._turn.deeds
+            for deed in (*self._turn.deeds, *self._turn.passed_over)
             for reading in deed.readings
             if reading.command != deed.command
         ]
@@ -124,12 +124,12 @@ class ReadingList(Mode):
             self._as_commands()
         elif key.name == "tab":
             self._next_author()
+        elif key.name in others:
+            self._turn.choose(*others[key.name])
         elif not deeds:
             return
         elif key.name in ("enter", "n"):
             self._play(ends_turn=key.name == "n")
-        elif key.name in others:
-            self._turn.choose(*others[key.name])
         elif key.name in ("up", "down"):
             self._focus = (self._focus + (1 if key.name == "down" else -1)) % len(deeds)
         elif key.name in ("x", "delete"):
@@ -238,6 +238,8 @@ class ReadingList(Mode):
             if place == self._focus:
                 focus_end = len(rows) - 1
         rows = rows or prose(_("There is no deed in this text."), width, "warn")
+        for deed in self._turn.passed_over:
+            rows += self._deed_rows(deed, width, is_focused=False)
         name = self._page.runner.session.expected_state[self._turn.author].name
         top = window(len(rows), height - len(head), 0, focus_end)
         return scrolled(rows, top, height, _("{name} writes").format(name=name), head)
