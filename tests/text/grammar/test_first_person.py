@@ -86,6 +86,7 @@ def test_it_is_done_rightly(line, meaning):
         ("Кричу «Стой!» и стреляю в Волка", "one command at a time"),
         *((line, "a shout") for line in ("Умри Волк", "Сдавайся Волк", "Убей Волка!", "Вера убегай", "Прячься Вера")),
         *((line, "a shout") for line in ("Kill the Ogre!", "Die Ogre!", "Surrender Ogre!", "Heal Ogre!")),
+        *((line, "a shout") for line in ("Ogre: Leave!", "Вера: Уходите!")),
         ("Кричу стой, потом бегу", "in quotes"),
         ("I shout halt and shoot Ogre", "in quotes"),
         ('I shout "For the king!" and charge the Ogre', "one command at a time"),

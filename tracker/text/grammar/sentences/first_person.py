@@ -63,7 +63,10 @@ def _is_shout(line: Line, phrase: VerbPhrase, word: str, has_subject: bool) -> b
     is_sentence = line.command.is_sentence
     if is_sentence and phrase.is_about_subject and is_imperative(word):
         return True
-    is_narrated = has_subject or (is_sentence and is_statement(word))
+    # In “Witch: Leave!” the name is the speaker's, and the verb is not told of her.
+    is_told_of_subject = has_subject and ": " not in line.tokens.source
+    # «уходите» can be a statement too, but only one that is addressed to somebody.
+    is_narrated = is_told_of_subject or (is_sentence and is_statement(word) and not word.endswith(("те", "тесь")))
     return line.tokens.source.rstrip().endswith("!") and not is_narrated
 
 
