@@ -107,8 +107,8 @@ def test_russian_names_take_their_cases():
     text = HEROES.replace("Anna", "Анна").replace("Boris", "Борис").replace("Thug", "Громила")
     text = text.replace("Miller", "Мельник").replace('"axe",', '"топор",')
     told = recap(played(f"{hit('Анна', 'Мельник')}; {hit('Анна', 'Громила 1')}", text=text), "ru")
-    assert "Анна и Борис выходят против мельника и трёх громил." in told
-    assert "Анна топором убивает мельника и громилу 1." in told
+    assert "Анна и Борис выходят против Мельника и трёх громил." in told
+    assert "Анна топором убивает Мельника и громилу 1." in told
 
 
 def test_a_long_fight_keeps_to_short_rounds_and_varies_its_sentences():

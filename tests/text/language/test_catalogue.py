@@ -13,7 +13,7 @@ from tracker.text.language.i18n import set_language
 from tracker.text.language.inflection import Agreeing, Cased, Chosen, Inflecting, as_template, parts_of
 from tracker.text.language.labels import turns_label
 
-TYPED_IN_LATIN = {"true", "false", "serve", "tracker", "backups", "last", "ctrl"}
+TYPED_IN_LATIN = {"true", "false", "serve", "tracker", "backups", "last", "ctrl", "skill", "item", "note", "skip"}
 PREPOSITIONS = {
     "nomn": {None},
     "gent": {None, "из", "от", "для", "из-за", "у", "с", "из/с", "до", "без"},

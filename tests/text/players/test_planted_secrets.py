@@ -51,6 +51,7 @@ MORE_LINES = (
     "attack Rolf with derringer by Ida; reload derringer by Ida",
     "fill court with fumes; vent court fumes",
     "skip vents",
+    'ready "when it moves"',
     "hide roof on map; reveal roof on map",
     "reveal Porter spot heel; wound Porter severe; hurt Porter lethality 30",
 )
