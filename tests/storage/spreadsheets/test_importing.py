@@ -157,6 +157,10 @@ def test_a_column_can_say_who_is_no_player():
         ("Name,STR\nA,=1+2", ["B2", "formula"]),
         ("Name,STR\nA,#REF!", ["B2", "#REF!"]),
         ("Name,credits\nA,1.000", ["B2", "thousands"]),
+        ("Name;STR\nA;1,000", ["B2", "thousands"]),
+        ("Name;credits\nA;0,500", ["B2", "thousands"]),
+        ("Имя;Кредиты\nА;40 к\nБ;40 тыс\nВ;2,5", ["B2", "B3", "B4"]),
+        ("Name,STR,credits\nA,1,40 gold", ["C2", "40 gold"]),
         ("Name;Skills\nA;firearms 3 dodge 1", ["B2", "Write a list"]),
         ("Name,Skills,STR\nA,firearms 3, dodge 1,2", ["D2", "more cells"]),
         ('Name,STR,Notes\nA,1,"open\nB,2,', ["p.csv:2", "quote"]),
@@ -271,3 +275,27 @@ def test_limits():
     assert "100 MiB" in refusal(Path("packed.xlsx"))
     Path("torn.xlsx").write_bytes(Path("far.xlsx").read_bytes()[:200])
     assert "damaged" in refusal(Path("torn.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("label", "cell", "count"),
+    [
+        ("Credits", "25000", 25000),
+        ("Credits", "25,000", 25000),
+        ("Credits", "$1,250", 1250),
+        ("Credits", "25,000 credits", 25000),
+        ("Credits", "40 cr", 40),
+        ("XP", "300xp", 300),
+        ("Кредиты", "25 000 кр.", 25000),
+        ("Кредиты", "40 кредитов", 40),
+    ],
+)
+def test_money_is_read_as_people_write_it(label, cell, count):
+    [sheet] = sheets(csv(f"Name;STR;{label}\nMira;1;{cell}"))
+    assert list(sheet.items.values()) == [count]
+
+
+@pytest.mark.parametrize("labels", ["Weapon;Backup weapon", "Main weapon;Sidearm", "Оружие;Запасное оружие"])
+def test_a_second_weapon_may_have_a_label_in_words(labels):
+    [sheet] = sheets(csv(f"Name;{labels}\nMira;pistol;knife"))
+    assert sheet.weapons == ("pistol", "knife")

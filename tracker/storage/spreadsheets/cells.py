@@ -60,6 +60,8 @@ def _flag(text: str) -> bool:
 
 
 def _raw_value(text: str, meaning: Meaning, reader: Reader) -> Any:
+    if meaning.member and meaning.key == "items":
+        return {meaning.member: _amount(text, meaning.member)}
     if meaning.member and isinstance(reader, MapOf):
         return {meaning.member: _number(text)}
     if isinstance(reader, MapOf):
@@ -81,6 +83,24 @@ def _number(text: str) -> str:
     if re.fullmatch(r"\d{1,3}([\s,.']\d{3})+", text):
         return re.sub(r"\D", "", text)
     return re.sub(r"(?<=\d),0+$", "", text)
+
+
+def _amount(text: str, thing: str) -> str:
+    """Read a count as money is written: `25,000`, `$40`, or `40 cr` under Credits."""
+    text = text.strip("$€£₽ ")
+    # One letter is no unit, since `40 к` is forty thousand.
+    with_unit = re.fullmatch(r"(.*\d)\s*([^\W\d_]{2,})\.?", text)
+    if with_unit and _is_form_of(plain(with_unit[2]), plain(thing)):
+        text = with_unit[1]
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        return text.replace(",", "")
+    return _number(text)
+
+
+def _is_form_of(word: str, thing: str) -> bool:
+    """Say whether a word is a thing's name, cut short or with another ending."""
+    stem = thing[: max(len(thing) - 1, 3)]
+    return thing.startswith(word) or word.startswith(stem)
 
 
 def _parts(text: str) -> list[str]:

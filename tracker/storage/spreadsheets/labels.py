@@ -26,6 +26,10 @@ _OTHER_LABELS: Lexicon[str] = Lexicon(
         "endurance": "вынос, выносл",
         "spirit": "spr",
         "initiative": "init, иниц",
+        "weapons": (
+            "main weapon, primary weapon, second weapon, secondary weapon, backup weapon, spare weapon, sidearm, "
+            "основное оружие, второе оружие, запасное оружие, дополнительное оружие"
+        ),
         "grenades": "граната",
         "artifacts": "artifact, artefact, artefacts, артефакт",
         "items": "item, things, inventory, предмет, предметы, вещи, инвентарь",
