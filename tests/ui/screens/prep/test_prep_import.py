@@ -1,8 +1,12 @@
+from pathlib import Path
+
 from textual import events
 
 from tests.ui.driving import Piloted
 from tests.ui.screens.prep.driving import TWO, preparing
 from tests.workbooks import spreadsheet, xlsx
+from tracker.storage.campaign.finding import find_campaigns
+from tracker.storage.disk.paths import saves_folder
 
 ROWS = [["Name", "STR", "Weapon"], ["Vera", 3, "pistol"], ["Gleb", 1, "axe"], ["Kim", 0, "bow"], ["Tom", 2, "knife"]]
 
@@ -54,3 +58,25 @@ def test_a_file_nearby_one_tab_of_it_and_a_typed_path():
         assert len(gm.top.scenario.combatant) == 6
 
     preparing().run(scene)
+
+
+def test_the_names_of_the_people_at_the_table_need_no_decision():
+    async def scene(gm):
+        await gm.send(events.Paste("Name\tPlayer\tSTR\tLuck\rVera\tKate\t3\t2\r"))
+        await press(gm, "s", "enter")
+        assert gm.top.scenario.combatant[-1].skills == {"luck": 2}
+
+    preparing().run(scene)
+
+
+def test_a_campaign_begun_from_a_spreadsheet_in_this_folder_is_saved_beside_it(monkeypatch):
+    spreadsheet("sheets.xlsx", ROWS)
+    folder = Path.cwd().resolve()
+
+    async def scene(gm):
+        await gm.type("osheets.xlsx⏎⏎nparty⏎⏎s⏎")
+
+    Piloted(None).run(scene)
+    Path("far/away").mkdir(parents=True)
+    monkeypatch.chdir("far/away")
+    assert [campaign.party for campaign in find_campaigns(saves_folder())] == [folder / "party.toml"]

@@ -22,6 +22,7 @@ from tracker.storage.spreadsheets.characters import (
     find_layouts,
 )
 from tracker.storage.spreadsheets.grid import Grid
+from tracker.storage.spreadsheets.labels import Meaning, key_meaning
 from tracker.storage.spreadsheets.merging import back_up_changed, merge
 from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, merged_text, nearest_text, use_text
 from tracker.text.describe.combatants import stat_label
@@ -73,6 +74,10 @@ def _sheet_text(character: Character) -> str:
     values = {key: value for key, value in character.table.items() if key not in ("name", *STATS)}
     parts = [f"{local_word(schema.SHEET.words, key)}: {_value_text(value)}" for key, value in values.items()]
     return " · ".join(parts)
+
+
+def _names_people(left_out: ColumnUse) -> bool:
+    return key_meaning(left_out.label) == Meaning("player")
 
 
 class ImportPreview(Dialog):
@@ -140,12 +145,15 @@ class ImportPreview(Dialog):
                     yield _PreviewRow(section, character.name, _stats_text(character), about=_sheet_text(character))
         columns = {normalise(column.label): column for column in imported.columns}
         for label, column in columns.items():
-            if label in self._open_labels:
+            if label in self._open_labels and not _names_people(column):
                 yield self._column_row(_("Unknown columns"), column)
         yield from map(self._gear_row, self._unknown_gear.values())
         for label, column in columns.items():
             if label not in self._open_labels:
                 yield self._column_row(_("Columns taken"), column)
+        for label, column in columns.items():
+            if label in self._open_labels and _names_people(column):
+                yield self._column_row(_("Skipped"), column)._replace(tone="dim")
         for line in (*self._skipped_tabs, *imported.skipped):
             yield _PreviewRow(_("Skipped"), translated(line.text), Path(line.place).name, "dim")
 

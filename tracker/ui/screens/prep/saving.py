@@ -14,7 +14,7 @@ from tracker.ui.screens.form import FormDialog
 def save_as_dialog(app_state: AppState, draft: Draft, write: Callable[[Path], object]) -> FormDialog:
     """Build the form that suggests a free file name, and passes the chosen path to `write`."""
     files = draft.files
-    folder = files.path.parent if files.includes else scenarios_folder()
+    folder = files.path.parent if files.includes or files.is_new else scenarios_folder()
     stem = slug(files.title)
     if is_bundled(files.path):
         # If the copy keeps its name, the encounter before it leads to the copy.
