@@ -206,3 +206,9 @@ def test_a_disguise_goes_along_until_it_is_dropped_and_hiding_is_named_as_left_b
     assert "drone" not in all_that_players_read(second) and not second.state[1].sheet.hidden
     hand_over(second.play("set Drone alias=none"))
     assert "drone" in all_that_players_read(fight_in("two.toml", "start"))
+
+
+def test_a_death_and_a_gained_weapon_need_no_note_but_a_lost_weapon_does():
+    write("")
+    assert hand_over(fight_in("one.toml", "gain Ada axe; kill Bo")).notes == []
+    assert hand_over(fight_in("two.toml", "lose Ada axe")).notes == ["Also changed for good: Ada: weapons."]

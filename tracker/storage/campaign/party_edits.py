@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from tracker.fight.commands import Cast, Use
+from tracker.fight.dead_marks import DEAD_MARKS, has_dead_mark
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
@@ -23,7 +24,6 @@ _ALWAYS_WRITTEN = ("wounds", "effects", "marks", "ammo", "charges", "uses", "gre
 _NEVER_WRITTEN = ("name", "initiative")
 # The line on how a character leaves the fight shows these, so a change to them needs no note.
 _SHOWN_IN_SUMMARY = ("wounds", "effects", "ammo", "charges", "uses", "grenades", "items", "away")
-_DEAD_MARKS = {"en": "dead", "ru": "смерть"}
 _BLANK_SHEET = msgspec.structs.asdict(Sheet())
 
 
@@ -164,12 +164,12 @@ class PartyEdits:
         if left_behind:
             self.left_behind[combatant.name] = left_behind
         self.altered[combatant.name] = [
-            key for key in changed if key not in _SHOWN_IN_SUMMARY and now.get(key) != at_start.get(key)
+            key for key in changed if not _is_in_summary(key, combatant, at_start) and now.get(key) != at_start.get(key)
         ]
         if not changed:
             return
         # The file may have it dead from another playing of this fight.
-        if stored.away and _has_dead_mark(stored.marks) and not _has_dead_mark(now.get("marks", ())):
+        if stored.away and has_dead_mark(stored.marks) and not has_dead_mark(now.get("marks", ())):
             changed.append("away")
         self._write_keys(name, changed, now, on_disk)
 
@@ -207,8 +207,14 @@ class PartyEdits:
         return self._own_entry(name)
 
 
-def _has_dead_mark(marks: Any) -> bool:
-    return any(mark in _DEAD_MARKS.values() for mark in marks)
+def _is_in_summary(key: str, combatant: Combatant, at_start: _Table) -> bool:
+    """Say whether the line on how a character leaves the fight shows the change to this key."""
+    if key == "marks":
+        return combatant.condition == "dead"
+    if key == "weapons":
+        # It shows those gained, but not those lost.
+        return combatant.condition != "dead" and set(at_start.get(key, ())) < set(combatant.sheet.weapons)
+    return key in _SHOWN_IN_SUMMARY
 
 
 def _short_table(state: State, combatant: Combatant, file: Path, party: list[Combatant]) -> _Table:
@@ -231,7 +237,7 @@ def _short_table(state: State, combatant: Combatant, file: Path, party: list[Com
         # It stays in the file, since a later scenario may name it.
         language = "ru" if is_cyrillic(combatant.name) else "en"
         table["away"] = True
-        table["marks"].append(_DEAD_MARKS[language])
+        table["marks"].append(DEAD_MARKS[language])
     return {key: value for key, value in table.items() if value not in ([], {})}
 
 

@@ -1,5 +1,6 @@
 """Describe a campaign's party and the progress of its fights."""
 
+from tracker.fight.dead_marks import has_dead_mark
 from tracker.fight.state import Combatant, State
 from tracker.text.describe.combatants import alike_wounds, counted_wound, effect_text, protection_parts, weapon_text
 from tracker.text.language.i18n import _, ngettext
@@ -31,6 +32,8 @@ def progress_text(round: int, is_waiting: bool, is_over: bool, winner: str, goal
 
 def health_text(state: State, member: Combatant) -> str:
     """List a member's wounds, effects and marks."""
+    if member.away and has_dead_mark(member.marks):
+        return label("dead")
     parts = [label("away")] if member.away else []
     parts += [counted_wound(wound, count) for wound, count in alike_wounds(member.wounds)]
     parts += [effect_text(state.scenario, effect) for effect in member.effects]

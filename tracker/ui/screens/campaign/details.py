@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from tracker.fight.dead_marks import has_dead_mark
 from tracker.fight.scenario import Scenario
 from tracker.storage.campaign.fights import fight_details, fight_recap
 from tracker.storage.disk.files import stamp_of
@@ -49,13 +50,14 @@ def fight_rows(fight: SaveSummary, width: int) -> list[Row]:
 
 
 def scenario_rows(scenario: Scenario, width: int) -> list[Row]:
-    """Draw a scenario's notes, and then the names on each side."""
+    """Draw a scenario's notes, and then the names of the living on each side."""
     rows = []
     if scenario.notes:
         rows += [*prose(scenario.notes, width), Row()]
     names_by_side: dict[str, list[str]] = {}
     for sheet in scenario.combatant:
-        names_by_side.setdefault(sheet.side or "—", []).append(sheet.name)
+        if not (sheet.away and has_dead_mark(sheet.marks)):
+            names_by_side.setdefault(sheet.side or "—", []).append(sheet.name)
     longest_side = max(map(len, names_by_side), default=0)
     side_width = min(width // 3, longest_side) + 1
     for side, names in names_by_side.items():
