@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from tests.campaigning import play, write_campaign
 from tests.ui.driving import Piloted
 from tracker.storage.campaign.next_fight import Campaign
@@ -93,5 +95,36 @@ def test_a_rest_that_leaves_the_file_as_it_was_still_counts_as_carried_over():
         handover.carry_out()
         await hands.type("M⏎")
         assert "not carried over" not in hands.screen
+
+    at_home().run(scene)
+
+
+def test_the_dead_are_called_dead_and_are_not_in_the_next_encounter():
+    folder = write_campaign()
+    with (folder / "party.toml").open("a") as party:
+        party.write('[[combatant]]\nname = "Pell"\nside = "crew"\nplayer = true\n')
+    play(folder / "well.toml", "wound Pell medium", "kill Pell")
+
+    async def scene(hands):
+        assert "Pell: dead" in hands.screen
+        await hands.type("⏎")
+        assert hands.screen.count("Pell") == 1
+        assert "bleeding" not in hands.screen
+
+    at_home().run(scene)
+
+
+def test_a_campaign_that_has_moved_out_of_sight_asks_for_its_folder():
+    folder = write_campaign()
+    play(folder / "well.toml")
+    far = Path("a/b/c/d/e").resolve()
+    far.parent.mkdir(parents=True)
+    folder.rename(far)
+
+    async def scene(hands):
+        await hands.type("⏎")
+        assert "Where is the campaign now?" in hands.screen
+        await hands.type(f"{far}⏎")
+        assert [fight.title for fight in hands.top.campaign.fights] == ["The well"]
 
     at_home().run(scene)

@@ -113,6 +113,12 @@ class HomeScreen(MainScreen):
     def ask_for_file(self) -> None:
         """Ask for the path of a scenario or a save and open it at the table, or of a campaign and open its page."""
         path_field = TextField(_("File"))
+        title = _("Open a file…")
+        about = _("The path of a scenario, a save or a campaign's folder.")
+        if self.current.is_lost:
+            path_field = TextField(_("Folder"))
+            title = _("Where is the campaign now?")
+            about = _("The path of the folder that has the party's file.")
 
         def submit() -> None:
             typed = Path(path_field.value.strip("\"'")).expanduser()
@@ -124,8 +130,7 @@ class HomeScreen(MainScreen):
             else:
                 self.play_file(path)
 
-        about = _("The path of a scenario, a save or a campaign's folder.")
-        self.app.push_screen(FormDialog(self.app_state, _("Open a file…"), [path_field], submit, about))
+        self.app.push_screen(FormDialog(self.app_state, title, [path_field], submit, about))
 
     def rename_save(self) -> None:
         save = self.current.save

@@ -60,6 +60,8 @@ class HomeEntry:
     # The scenario whose unsaved edits these are.
     draft: Path | None = None
     campaign: CampaignFiles | None = None
+    # Whether it is a campaign whose folder cannot be found.
+    is_lost: bool = False
 
     @property
     def item(self) -> ChoiceItem:
@@ -89,7 +91,7 @@ def _campaign_entry(app_state: AppState, campaign: CampaignFiles) -> HomeEntry:
 def _lost_entry(folder: Path, count: int, ask_for_file: Callable[[], object]) -> HomeEntry:
     about = _("{count} came from {path}, which is no longer there. If you have moved it, open this and say where to.")
     about = about.format(count=fights_label(count), path=folder)
-    return HomeEntry(_("Campaigns"), folder.name, _("has moved"), ask_for_file, about=about)
+    return HomeEntry(_("Campaigns"), folder.name, _("has moved"), ask_for_file, about=about, is_lost=True)
 
 
 def _draft_entry(app_state: AppState, path: Path, title: str) -> HomeEntry:
