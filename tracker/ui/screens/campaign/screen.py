@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -12,50 +12,35 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import BadFile, TrackerError
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import Combatant
 from tracker.session import Session
 from tracker.storage.campaign.fights import fight_details, read_intact
 from tracker.storage.campaign.finding import open_campaign
 from tracker.storage.disk.paths import is_bundled
 from tracker.storage.editing.draft import Draft
 from tracker.storage.saves.index import SaveSummary
-from tracker.storage.scenario.index import ListedScenario
 from tracker.text.language.i18n import N_, _, language
-from tracker.text.language.labels import combatants_label
-from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
-from tracker.text.reports.campaign import fights_label, health_text, things_text
+from tracker.text.reports.campaign import fights_label
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON_ACTIONS, GO_HOME
 from tracker.ui.fields.choice_item import ChoiceItem
-from tracker.ui.panels.sheet import sheet_rows
-from tracker.ui.router.rows import Row, prose, spread
+from tracker.ui.router.rows import Row, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.campaign.details import fight_rows, heading_rows, last_time_rows, result_text, scenario_rows
+from tracker.ui.screens.campaign.details import fight_rows
+from tracker.ui.screens.campaign.entries import PageEntry, list_page_entries
 from tracker.ui.screens.campaign.search import FightSearch
 from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, QuestionDialog, ReaderDialog
 from tracker.ui.widgets.choices import Choices
-from tracker.ui.widgets.drawn import Draw, content_of
+from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.lines import Lines
 
 _PageAction = Action["CampaignScreen"]
 # The older fights are read only once the page has had time to appear.
 _SECONDS_BEFORE_READING = 0.3
-
-
-@dataclass(frozen=True)
-class _PageEntry:
-    """A row of the list, with what is shown beside it."""
-
-    title: str
-    item: ChoiceItem
-    details: Draw
-    fight: SaveSummary | None = None
-    # The file that `e` edits.
-    file: Path | None = None
 
 
 class _NextEstimate(Estimate):
@@ -72,12 +57,6 @@ def _is_on_fight(page: "CampaignScreen") -> bool:
 class CampaignScreen(MainScreen):
     """A list of all that a campaign has, with the details of the highlighted row beside it."""
 
-    DEFAULT_CSS = """
-    CampaignScreen { grid-size: 2; grid-columns: 1fr 1fr; grid-rows: 1 1fr auto; }
-    CampaignScreen #estimate, CampaignScreen #message { column-span: 2; padding: 0 1; }
-    CampaignScreen #message { max-height: 12; }
-    CampaignScreen.-narrow #estimate, CampaignScreen.-narrow #message { column-span: 1; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
@@ -95,7 +74,7 @@ class CampaignScreen(MainScreen):
         self._details = Lines(lambda width: self.current.details(width), "details", "box scrolls aside")
         self._estimate = _NextEstimate(app_state.seed, "estimate")
         # The fights that ended and were never carried over. Only the last is known until the rest have been read.
-        self._left_behind = list(filter(self.campaign.is_left_behind, self.campaign.fights[-1:]))
+        self.left_behind = list(filter(self.campaign.is_left_behind, self.campaign.fights[-1:]))
         # The files that were changed on this page, the latest last.
         self._edited: list[Draft] = []
         # Whether a dialog that may write the party is open.
@@ -125,7 +104,7 @@ class CampaignScreen(MainScreen):
     def _reload(self) -> None:
         """Take in the files as they are now."""
         self.campaign = open_campaign(self.campaign.party, self.app_state.saves)
-        self._left_behind = list(filter(self.campaign.is_left_behind, self.campaign.fights))
+        self.left_behind = list(filter(self.campaign.is_left_behind, self.campaign.fights))
         self._list_entries()
 
     def resumed(self) -> None:
@@ -135,99 +114,20 @@ class CampaignScreen(MainScreen):
         super().resumed()
 
     def _list_entries(self) -> None:
-        campaign = self.campaign
         self._language = language()
-        self._next = campaign.next_encounter()
-        self.entries: list[_PageEntry] = []
-        if campaign.fights and not campaign.fights[-1].over:
-            self.entries.append(self._running_entry(campaign.fights[-1]))
-        self.entries.append(self._next_entry())
-        state, members = campaign.party_state()
-        self.entries += [self._member_entry(state, member) for member in members]
-        self.entries += map(self._fight_entry, campaign.fights)
-        for file in campaign.unplayed():
-            if self._next is None or file != self._next.path:
-                listed = ListedScenario(file, "scenario", campaign.encounters[file])
-                self.entries.append(self._encounter_entry(listed, _("Not played yet")))
+        self.upcoming = self.campaign.next_encounter()
+        self.entries = list_page_entries(self)
         self._list.show([entry.item for entry in self.entries], self._list.place)
 
-    def _running_entry(self, fight: SaveSummary) -> _PageEntry:
-        play = partial(self.app_state.ask, requests.PlayFile(fight.path))
-        item = ChoiceItem([Span(fight.title)], play, section=_("Carry on"), below=[Span(result_text(fight), "dim")])
-        return _PageEntry(fight.title, item, partial(fight_rows, fight), fight)
-
-    def _next_entry(self) -> _PageEntry:
-        """Make the entry of the next encounter. Its details begin with where the story stands."""
-        section = _("Next encounter")
-        if self._next is not None:
-            entry = self._encounter_entry(self._next, section)
-        else:
-            title = _("Prepare a new encounter")
-            about = _("Every encounter with this party has been played.")
-            item = ChoiceItem([Span(title)], self._new_encounter, section=section)
-            entry = _PageEntry(title, item, partial(prose, about))
-
-        def details(width: int) -> list[Row]:
-            if not self.campaign.fights:
-                return list(entry.details(width))
-            last = self.campaign.fights[-1]
-            rows = last_time_rows(last, width) + self._warning_rows(last, width)
-            rows += [*heading_rows(section, width), *entry.details(width)]
-            if self.campaign.fights_elsewhere():
-                rows += [Row(), *prose(_("Some saves are outside the campaign's folder."), width, "dim")]
-                rows += self.offers([("gather", _("move them into it"))], width)
-            return rows
-
-        return _PageEntry(entry.title, entry.item, details, file=entry.file)
-
-    def _encounter_entry(self, listed: ListedScenario, section: str) -> _PageEntry:
-        path = listed.path
-        if listed.reading is None:
-            edit = partial(self.app_state.ask, requests.Prepare(path))
-            item = ChoiceItem([Span(path.stem)], edit, [Span(_("has faults"), "bad")], section=section)
-            return _PageEntry(path.stem, item, partial(prose, translated(listed.fault), tone="bad"), file=path)
-        scenario = listed.reading.scenario
-        words = combatants_label(len(scenario.combatant))
-        item = ChoiceItem([Span(scenario.title)], partial(self._start, path), words=words, section=section)
-        return _PageEntry(scenario.title, item, partial(scenario_rows, scenario), file=path)
-
-    def _member_entry(self, state: State, member: Combatant) -> _PageEntry:
-        health = Span(health_text(state, member), "warn" if member.wounds else "dim")
-        things = things_text(state, member)
-        below = [Span(things, "dim")] if things else []
-        edit = partial(self._ask_if_left_behind, partial(self._edit_member, member))
-        item = ChoiceItem([Span(member.name)], edit, [health], things, _("Party"), below)
-        return _PageEntry(member.name, item, partial(sheet_rows, state, member), file=self.campaign.party)
-
-    def _fight_entry(self, fight: SaveSummary) -> _PageEntry:
-        def details(width: int) -> list[Row]:
-            return self._warning_rows(fight, width) + fight_rows(fight, width)
-
-        def read() -> None:
-            self.app.push_screen(ReaderDialog(self.app_state, fight.title, [("", partial(fight_rows, fight))]))
-
-        result = Span(result_text(fight), "dim")
-        if fight in self._left_behind:
-            result = Span(_("not carried over"), "warn")
-        below = [Span(f"{fight.begun:%Y-%m-%d} · ", "dim"), result]
-        item = ChoiceItem([Span(fight.title)], read, section=_("Fights"), below=below)
-        return _PageEntry(fight.title, item, details, fight)
-
-    def _warning_rows(self, fight: SaveSummary, width: int) -> list[Row]:
-        if fight not in self._left_behind:
-            return []
-        text = _("This fight ended, but the party's file does not have what it changed.")
-        return prose(text, width, "warn") + self.offers([("party", _("carry it over"))], width)
-
     @property
-    def current(self) -> _PageEntry:
+    def current(self) -> PageEntry:
         return self.entries[self._list.place]
 
     def redraw(self) -> None:
         if self._language != language():
             self._list_entries()
-        reading = self._next.reading if self._next else None
-        self._estimate.visible = self._next is not None
+        reading = self.upcoming.reading if self.upcoming else None
+        self._estimate.visible = self.upcoming is not None
         self._estimate.show(reading.scenario if reading else None)
         title = content_of([Span(self.current.title)])
         if self._details.border_title != title.markup:
@@ -254,7 +154,7 @@ class CampaignScreen(MainScreen):
     def _ask_if_left_behind(self, go: Callable[[], object]) -> None:
         """Call `go`, but first offer to carry the last fight over if the party lacks what that fight did to it."""
         last = self.campaign.fights[-1] if self.campaign.fights else None
-        if last is None or last not in self._left_behind:
+        if last is None or last not in self.left_behind:
             go()
             return
         answers = [
@@ -264,7 +164,7 @@ class CampaignScreen(MainScreen):
         text = _("This fight ended, but the party's file does not have what it changed.")
         self.app.push_screen(QuestionDialog(self.app_state, last.title, text, answers))
 
-    def _start(self, path: Path) -> None:
+    def start(self, path: Path) -> None:
         self._ask_if_left_behind(partial(self._play, path))
 
     def _play(self, path: Path) -> None:
@@ -280,12 +180,12 @@ class CampaignScreen(MainScreen):
         self.current.item.choose()
 
     def play_next(self) -> None:
-        if self._next is None:
-            self._new_encounter()
+        if self.upcoming is None:
+            self.new_encounter()
         else:
-            self._start(self._next.path)
+            self.start(self.upcoming.path)
 
-    def _new_encounter(self) -> None:
+    def new_encounter(self) -> None:
         self.app_state.ask(requests.Prepare(party=self.campaign.party))
 
     def _rest_after(self, fight: SaveSummary) -> None:
@@ -297,7 +197,13 @@ class CampaignScreen(MainScreen):
         """Open the form between fights for the highlighted fight, or else for the last."""
         self._rest_after(self.current.fight or self.campaign.fights[-1])
 
-    def _edit_member(self, member: Combatant) -> None:
+    def read_fight(self, fight: SaveSummary) -> None:
+        self.app.push_screen(ReaderDialog(self.app_state, fight.title, [("", partial(fight_rows, fight))]))
+
+    def edit_member(self, member: Combatant) -> None:
+        self._ask_if_left_behind(partial(self._open_member_form, member))
+
+    def _open_member_form(self, member: Combatant) -> None:
         from tracker.ui.screens.campaign.member_form import member_form
 
         # The file may have changed since the page was drawn.
@@ -383,7 +289,7 @@ class CampaignScreen(MainScreen):
             applies=lambda page: page.current.file is not None,
         ),
         _PageAction("party", "K", N_("Rest and go on"), rest, applies=lambda page: bool(page.campaign.fights)),
-        _PageAction("prepare", "a", N_("Prepare a new encounter"), _new_encounter),
+        _PageAction("prepare", "a", N_("Prepare a new encounter"), new_encounter),
         _PageAction(
             "gather",
             "g",
