@@ -175,11 +175,14 @@ class HomeScreen(MainScreen):
         """Open a picker that moves the highlight to the entry that is found. It also looks inside the fights."""
         saves = [entry.save for entry in self.choices]
         items = []
+        # The running fight is among the saved ones too, and a campaign's party among the party files.
+        seen = set()
         for index, entry in enumerate(self.choices):
-            # The running fight is listed twice, since it is among the saved ones too.
-            is_repeat = entry.save is not None and saves.index(entry.save) != index
-            if is_repeat:
-                continue
+            if entry.path is not None:
+                file = entry.path.resolve()
+                if file in seen:
+                    continue
+                seen.add(file)
             go_there = partial(self._list.go_to, index)
             words = f"{entry.aside}, {entry.path or ''}"
             items.append(ChoiceItem([Span(entry.title)], go_there, [Span(entry.aside, "dim")], words))
