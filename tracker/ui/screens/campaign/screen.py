@@ -76,7 +76,7 @@ class CampaignScreen(MainScreen):
         # The fights that ended and were never carried over. Only the last is known until the rest have been read.
         self.left_behind = list(filter(self.campaign.is_left_behind, self.campaign.fights[-1:]))
         # The files that were changed on this page, the latest last.
-        self._edited: list[Draft] = []
+        self.edited: list[Draft] = []
         # Whether a dialog that may write the party is open.
         self._is_resting = False
         self._list_entries()
@@ -218,7 +218,7 @@ class CampaignScreen(MainScreen):
         draft = Draft(file, language=language(), keeps_unsaved=False)
 
         def on_saved() -> None:
-            self._edited.append(draft)
+            self.edited.append(draft)
             self._reload()
 
         self.app.push_screen(member_form(self.app_state, draft, sheets[member.name], on_saved))
@@ -227,7 +227,7 @@ class CampaignScreen(MainScreen):
         """Take back the last change that was made to the party on this page."""
         from tracker.ui.screens.campaign.member_form import save_with_backups
 
-        edited = self._edited.pop().files
+        edited = self.edited.pop().files
         now = Draft(edited.path, keeps_unsaved=False)
         if now.files.text != edited.text:
             raise TrackerError(_("The file has changed since. Its earlier versions are in the backups folder."))
@@ -264,7 +264,7 @@ class CampaignScreen(MainScreen):
         _PageAction("open", "enter", N_("Open the chosen one"), open_current, short=N_("open")),
         _PageAction("next-encounter", "n", N_("Start the next encounter"), play_next, short=N_("next encounter")),
         _PageAction("search", "/", N_("Search"), search, short=N_("search")),
-        _PageAction("undo", "u", N_("Undo"), undo, short=N_("undo"), applies=lambda page: bool(page._edited)),
+        _PageAction("undo", "u", N_("Undo"), undo, short=N_("undo"), applies=lambda page: bool(page.edited)),
         _PageAction(
             "replay",
             "r",
