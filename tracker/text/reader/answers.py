@@ -19,7 +19,7 @@ from tracker.text.grammar import parse
 from tracker.text.grammar.vocabulary.small_words import NUMBERS, ordinal
 from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.readings import MOST_READINGS, Reading
-from tracker.text.reader.words import Word, word_set
+from tracker.text.reader.words import Word, cues_in, word_set
 
 # The defence that each cue speaks for, and its points. A defence's own name outweighs a description.
 _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
@@ -31,6 +31,7 @@ _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
     "counter": ("counter", 3),
     "undefended": ("undefended", 2),
 }
+_BLOWS = word_set("attack strike cut stab bash cast use")
 _TAKING = word_set("принимать принять ловить take meet")
 _KINDS: tuple[DefenceKind, ...] = ("dodge", "block", "undefended", "counter")
 _DIE_KINDS: tuple[RollKind, ...] = ("damage", "toughness")
@@ -67,6 +68,19 @@ def _defence_points(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
             if "defend" in cues:
                 points["dodge"] += 1
     return points
+
+
+def _implied_defence(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
+    """With a die and no place to go to, any movement is a dodge, and a weapon that strikes nobody is a block."""
+    words = [word for fragment in fragments if fragment.mood == "done" for word in fragment.words]
+    cues = cues_in(words)
+    if not any(word.die for word in words) or any(word.zones or word.people for word in words):
+        return Counter()
+    if cues & {"go", "cover"}:
+        return Counter(["dodge"])
+    if cues & {"kind:sword", "kind:club", "kind:axe", "kind:spear", "kind:shield"} and cues.isdisjoint(_BLOWS):
+        return Counter(["block"])
+    return Counter()
 
 
 def _dice_in(fragments: Sequence[Fragment]) -> list[tuple[Called, RollKind | None]]:
@@ -211,7 +225,7 @@ def answers_in(fragments: Sequence[Fragment], question: Question, attacks: int) 
         asking = {part.sentence for part in fragments if _is_question(part)}
         answer = _answer(who, None, [part for part in fragments if part.mood != "talk" or part.sentence not in asking])
         return [Reading(answer)] if answer.dice else []
-    points = _defence_points(fragments)
+    points = _defence_points(fragments) or _implied_defence(fragments)
     if not points:
         return []
     ranked = sorted(_KINDS, key=lambda kind: -points[kind])

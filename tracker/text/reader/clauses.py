@@ -168,6 +168,9 @@ class ClauseFinder:
             if option and last and self._restates(last, fragment, options, option):
                 self._extend(last, words)
                 return
+            if option and has_obeyed and option.offer.deed == "act" and "order" in fragment.cues:
+                # «…, пусть отвлекает» only says what the order is for.
+                return
             if option and has_obeyed and not fragment.verbs & {"order", "told", "infinitive"} and not fragment.is_order:
                 # A companion has one deed, so the rest is its owner's.
                 fragment.actor = self._author
@@ -269,12 +272,12 @@ class ClauseFinder:
         unknown = [word for word in fragment.words if is_unknown(word)]
         is_near = fragment.sentence - last.sentence <= (0 if self._is_story else 1)
         is_again = "again" in said.cues and len(unknown) <= 1 and "die" not in said.cues
-        if named and last.option.is_named and "both" in before.cues and is_near and not is_again:
-            # «В каждого: в первого 4, во второго 13» only sets them in order.
-            return True
         if named and last.option.is_named and not is_again:
             best_before = max(before.people.values(), default=0)
             is_same = any(before.people.get(who, 0) >= best_before - 0.5 for who in named.picks.targets)
+            if is_same and is_near and "both" in before.cues:
+                # «В каждого: в первого 4, во второго 13» only sets them in order.
+                return True
             is_again = not ((is_same and not fragment.is_next) or unknown or not is_near)
             if not is_again and not is_same:
                 return False

@@ -17,6 +17,7 @@ _FROM = word_set("из с со от через мимо from off through past ac
 _TOWARDS = word_set("в во на к ко до to into onto toward towards for сторону")
 _BEHIND = word_set("за под behind under")
 _AT_SPOT = word_set("в во по промеж между под in at for on to through between across into")
+_BLOWS = word_set("attack shoot strike cut stab bash unarmed")
 _SLANG_SPOTS = {
     **dict.fromkeys(("башка", "бошка", "череп", "черепушка", "репа", "тыква", "хедшот", "хэдшот"), "голова"),
     **dict.fromkeys(("коленка", "коленный"), "колено"),
@@ -60,9 +61,20 @@ class Features:
     @cached_property
     def has_direction(self) -> bool:
         """Whether a zone is named as a goal: “to the roof”, «наверх»."""
+        for place, word in enumerate(self.words):
+            preposition = self._preposition(place)
+            tags = word.lexeme.any_tags
+            # «На крыше» is where someone stands.
+            is_position = preposition in ("в", "во", "на") and "loct" in tags and "accs" not in tags
+            if word.zones and not is_position and (preposition in _TOWARDS or "ADVB" in word.lexeme.tags):
+                return True
+        return False
+
+    def is_struck(self, who: int) -> bool:
+        """Tell whether someone is named as a blow's own object, and not as in «поверх головы Бориса»."""
         return any(
-            word.zones and (self._preposition(place) in _TOWARDS or "ADVB" in word.lexeme.tags)
-            for place, word in enumerate(self.words)
+            who in word.people and (word.after in ("в", "во", "по", "at") or previous.cues & _BLOWS or previous.things)
+            for previous, word in pairwise(self.words)
         )
 
     def _preposition(self, place: int) -> str:
@@ -128,6 +140,7 @@ class Features:
             "wounded": 1.6 if other.wounds else 0,
             "unhurt": 0 if other.wounds else 1.4,
             "enemy": 0 if is_friend else 1.4,
+            "nearest": 1.2 if not is_friend and other.sheet.zone == self._state[self._actor].sheet.zone else 0,
             "friend": 0.5 if is_friend else 0,
         }
         points = sum(traits[cue] for cue in self.cues & traits.keys())
@@ -182,7 +195,7 @@ class Features:
                 continue
             has_side = place > 0 and is_body_side(word.after)
             before = self.words[place - 1].after if has_side else self._preposition(place)
-            is_aimed = before in _AT_SPOT or before.endswith("'s") or bool(word.cues & {"shoot"})
+            is_aimed = before in _AT_SPOT or before == "s" or before.endswith("'s") or bool(word.cues & {"shoot"})
             # «Простреливаю ему колено».
             if place > 0 and self._is_dative(self.words[place - 1]) and "accs" in word.lexeme.any_tags:
                 is_aimed = True

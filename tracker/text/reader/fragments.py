@@ -6,6 +6,7 @@ from typing import Literal
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene
+from tracker.text.reader.senses import settle_senses
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # “talk” is a question, a wish, a reason or someone else's deed. A “condition” is “if…” with what is then to be done.
@@ -17,6 +18,7 @@ _OPENERS = frozenset(("and", "then", "why", "if", "when", "proviso"))
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
 _BLOWS = word_set("attack shoot burst strike cut stab bash throw go")
+_SHARES = word_set("одну первую вторую другую one other second")
 _LOOKS = ("wounded", "unhurt", "woman")
 _ASKING = ("would", "can", "could", "is", "are", "do", "did", "should", "who", "where", "кто", "где", "какой", "какая")
 _HELPERS = word_set("is was has had can will would should could might needs gets")
@@ -235,6 +237,8 @@ def _mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) ->
         if is_first and not was_only_called:
             actor = scene.author
         subject = _subject_of(fragment, is_first)
+        if subject and _heads_list(fragments[place : place + 2], subject, scene):
+            subject = None
         companion = _companion_in(fragment, scene)
         if companion is not None:
             actor = ordered = companion
@@ -251,6 +255,13 @@ def _mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) ->
         fragment.actor = scene.author if actor is None else actor
         if actor is None or _is_not_own(fragment, scene, is_story):
             fragment.mood = "talk"
+
+
+def _heads_list(pair: Sequence[Fragment], name: Word, scene: Scene) -> bool:
+    """Tell whether an enemy's name is a target and not a subject, as in “Bandit 1 - axe - 18”."""
+    is_bare = all(word.people or word.copy for word in pair[0].words)
+    has_means = pair[0].sentence == pair[-1].sentence and any(word.things for word in pair[-1].words)
+    return is_bare and has_means and scene.friends.isdisjoint(name.people)
 
 
 def _is_not_own(fragment: Fragment, scene: Scene, is_story: bool) -> bool:
@@ -280,6 +291,9 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
         # A friend who is called Owl is not “the bird”.
         rivals = (sure for who, sure in word.people.items() if who not in scene.players or sure >= NEAR)
         is_surest = word.people[companion] >= min(NEAR, max(rivals))
+        if place and word.people[companion] < NEAR and word.people.keys() - scene.friends:
+            # In «по шее твари» the beast is the enemy.
+            is_surest = is_surest and "order" in fragment.cues
         before = cues_in(fragment.words[:place])
         is_called = "first" in fragment.verbs and fragment.cues & {"summon", "recall"}
         if is_surest and not is_called and not before & _DONE_TO_COMPANION:
@@ -289,19 +303,46 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
 
 
 def _point_back(fragments: Sequence[Fragment]) -> None:
-    """Let “run in there” name the zone that was named last."""
+    """Let “run in there” and «волк — за ней» name the zone that was named last."""
     zones: dict[str, float] = {}
     for fragment in fragments:
-        goes_nowhere = "go" in fragment.cues and not any(word.zones for word in fragment.words)
+        names_zone = any(word.zones for word in fragment.words)
+        others = [word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "and", "me"})]
         for word in fragment.words:
-            if goes_nowhere and word.text in ("there", "туда"):
+            is_alone = not others and word.text not in ("there", "туда")
+            if "follow" in word.cues and zones and not names_zone and ("go" in fragment.cues or is_alone):
                 word.zones = zones
+                word.cues |= {"go"}
             zones = word.zones or zones
 
 
+def _share_grenades(fragments: Sequence[Fragment], scene: Scene) -> None:
+    """In «две гранаты: одну в окно, вторую во двор», let each share name the grenade."""
+    grenade = None
+    whole = Fragment()
+    for fragment in fragments:
+        named = next((word for word in fragment.words if word.things.keys() & scene.grenades), None)
+        if named:
+            grenade = named
+            whole = fragment
+            continue
+        share = next((word for word in fragment.words[:3] if word.text in _SHARES), None)
+        if not grenade or not share or fragment.sentence > whole.sentence + 1 or share.after in PREPOSITIONS:
+            continue
+        if not fragment.cues & (_BLOWS - {"throw"}) and any(word.zones for word in fragment.words):
+            share.things = grenade.things
+            share.copy = None
+            share.cues = frozenset()
+            for word in whole.words:
+                word.count = None
+                word.cues -= {"both"}
+
+
 def fragments_of(words: Sequence[Word], scene: Scene, is_story: bool = False) -> list[Fragment]:
+    settle_senses(words)
     fragments = _join_descriptions(_cut(words))
     _point_back(fragments)
+    _share_grenades(fragments, scene)
     _mark_actors(fragments, scene, is_story)
     for sentence in _sentences(fragments):
         _mark_question(sentence)

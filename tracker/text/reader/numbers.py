@@ -98,6 +98,9 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
         elif word.text in REPEATS:
             word.count = REPEATS[word.text]
             word.cues |= {"times"}
+        elif word.text in ("второй", "second") and dice and following.text.isdecimal():
+            # «15, второй 8» is the second die.
+            continue
         elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
             if (
                 (not _is_counted(following) and "measure" not in following.cues)
@@ -121,6 +124,9 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             continue
         elif word.text.isdecimal() and is_copy(following, number):
             word.copy = number
+        elif previous.text in ("лет", "минут", "метров", "шагов"):
+            # «Лет двадцать назад».
+            continue
         elif _is_followed_by_noun(following) or (word.cues and "die" not in previous.cues):
             continue
         elif word.text.isdecimal() or number > _LARGEST_COUNT or "die" in previous.cues:

@@ -150,6 +150,9 @@ class Ranker:
             return best + 3 if best or is_handled else 0
         if offer.deed == "attack" and said.has_prop and not said.people:
             return best - 4
+        if offer.deed == "attack" and not best and cues & {"cut", "stab"} and offer.means not in said.things:
+            # Nobody slashes with a gun, even at someone who is out of reach.
+            return -1.5
         return best
 
     def _aims(self, offer: Offer, said: Features, hints: Features, last: Option | None) -> list[_Aim]:
@@ -216,10 +219,15 @@ class Ranker:
                 named -= _WRONG_SIDE
                 if named <= 0 or who == self.actor.id:
                     continue
+                if offer.deed == "attack" and (is_anyone_named or not said.is_struck(who)):
+                    continue
             if who == self.actor.id and offer.deed == "give":
                 continue
             score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
             score += 0.4 * (who in hints.latest_enemies)
+            if who == self.actor.id and "protect" in fits_of(offer) and not (said.has_pronoun or hints.has_pronoun):
+                # A ward with nobody named is for oneself.
+                score += 0.6
             if is_anyone_named and named <= 0:
                 score -= _UNNAMED
             if last and who in last.picks.targets:

@@ -35,6 +35,9 @@ _ROLES = {
         "ghost goblin machine"
     )
 }
+_ANIMALS = {f"kind:{kind}" for kind in word_set("dog beast bird cat rat reptile")}
+# What makes a weapon's name into its bearer's: «арбалетчица», “axeman”.
+_BEARER = re.compile("(?:[чщн]и[кц]|ист)[а-я]{0,3}|s?(?:wo)?man")
 
 
 class _NameWord(NamedTuple):
@@ -134,6 +137,7 @@ def _roles_of(state: State, combatant: Combatant) -> set[str]:
     has_fangs = any("kind:fangs" in kinds_of(key) for key in sheet.weapons)
     tests = {
         "kind:machine": sheet.kind == "device",
+        "kind:marksman": not sheet.player and any(weapon.range == "ranged" for weapon in weapons),
         "kind:pet": sheet.is_companion,
         "kind:beast": has_fangs or sheet.kind == "familiar",
         "kind:bird": not {"клюв", "beak", "talons"}.isdisjoint(sheet.weapons),
@@ -171,6 +175,8 @@ class Scene:
         self.zones = [zone for zone in zones_in(state) if zone not in secret_zones]
         # Each copy's number, as the author knows it.
         self.copies: dict[int, int] = {}
+        self.grenades = set(state[author].sheet.grenades)
+        self._enemy_weapons = [(who, key) for who in self.seen - self.friends for key in state[who].sheet.weapons]
         self._people: Names[int] = Names()
         self._things: Names[str] = Names(are_deeds=True)
         self._zones: Names[str] = Names()
@@ -231,6 +237,12 @@ class Scene:
     def _name(self, word: Word) -> None:
         """Keep only a word's surest meanings: «щиток» is not a shield where there is a zone of that name."""
         people = self._people.named_by(word)
+        for who, weapon in self._enemy_weapons:
+            if word.text.startswith(weapon) and _BEARER.fullmatch(word.text.removeprefix(weapon)):
+                people[who] = max(people.get(who, 0), NEAR)
+        if not people and len(self.companions) == 1 and word.cues & _ANIMALS:
+            # A sheet seldom says what animal a companion is.
+            people[self.companions[0]] = OF_ITS_KIND
         things = self._things.named_by(word)
         zones = self._zones.named_by(word)
         least = max([0, *people.values(), *things.values(), *zones.values()]) - 0.2

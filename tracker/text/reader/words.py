@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 )
 _VERB_PREFIX = re.compile("подо?|пере|при|про|ра[зс]|ото?|об|по|за|на|вы|в[озс]?|до|со?|и[зс]|[уо]")
 _ENGLISH_ENDINGS = (("'s", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", ""), ("ed", "e"))
-_ENGLISH_ENDINGS_LONG = (("ing", ""), ("ing", "e"))
+_ENGLISH_ENDINGS_LONG = (("ing", ""), ("ing", "e"), ("ie", ""))
 _LONGEST_WORD = 30
 # A shorter word with one letter changed is more likely another word.
 _SHORTEST_TYPO = 5

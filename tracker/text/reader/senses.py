@@ -1,0 +1,36 @@
+"""Settle the words whose sense depends on their neighbours, before a text is cut into fragments."""
+
+from collections.abc import Sequence
+
+from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.reader.words import Word, cues_in
+
+
+def _is_to_come(words: Sequence[Word]) -> bool:
+    return any("futr" in word.lexeme.tags or "if" in word.cues for word in words)
+
+
+def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str | None:
+    """Return the one cue that a word has here, if it is not the usual one."""
+    follows_word = bool(before) and not before[-1].is_mark and "and" not in before[-1].cues
+    match word.text:
+        case "пока" if len(after) > 1 and after[0].text == "не" and after[1].verb == "first":
+            # «Пока не стреляю» denies, and «пока не ушёл» gives a reason.
+            return None if _is_to_come(after[:2]) else "not"
+        case "потом" if follows_word and before[-1].verb and (not after or after[0].text in ".,!"):
+            # «Перезаряжусь потом».
+            return "unreal"
+        case "кто" if "someone" in cues_in(before[-2:]) and not _is_to_come([word, *after]):
+            return "which"
+        case "все" if not follows_word and all(later.text in ".!)" for later in after):
+            return "end"
+        case "head" if before and before[-1].text in ARTICLES:
+            return "spot"
+    return None
+
+
+def settle_senses(words: Sequence[Word]) -> None:
+    for place, word in enumerate(words):
+        sense = _sense_of(word, words[max(0, place - 2) : place], words[place + 1 : place + 4])
+        if sense and not word.is_in_phrase:
+            word.cues = frozenset([sense])
