@@ -206,6 +206,9 @@ class ClauseFinder:
         if last.option.offer.deed == "ready" and last.sentence == fragment.sentence and not fragment.is_next:
             # «Держу мост на мушке: побегут — открою огонь».
             return deed in (*AIMED, "move") and any("futr" in word.lexeme.tags for word in fragment.words)
+        if last.option.offer.deed == "ready" and deed in AIMED and not fragment.is_next:
+            # “Overwatch. Anything moves, I shoot it”.
+            return not option.is_named and bool(fragment.cues & {"it", "him", "her"})
         if deed == last.option.offer.deed == "move":
             return True
         if fragment.is_next or "again" in fragment.cues:
@@ -256,6 +259,17 @@ class ClauseFinder:
         self.clauses.append(clause)
         if deed in AIMED:
             self._hints = []
+        if deed == "move":
+            self._bring_companions(clause)
+
+    def _bring_companions(self, move: Clause) -> None:
+        """«Бежим с псом к воротам» moves the dog too."""
+        zones = [word for word in move.words if word.zones]
+        for companion in self._ranker_of(move.actor).scene.companions:
+            names = [word for word in move.words if companion in word.people and word.after in ("с", "со", "with")]
+            if names and zones and companion != move.actor:
+                option = move.option._replace(offer=self._ranker_of(companion).offer("move"))
+                self.clauses.append(Clause(companion, [names[0], *zones], move.sentence, option))
 
     def _take_detail(self, fragment: Fragment) -> bool:
         """Take a fragment with no verb as one more target of the last deed, or as a detail of it."""
@@ -304,6 +318,11 @@ class ClauseFinder:
             last.hints += words
         if not has_verb(words):
             self._opening.append(fragment)
+            said, options = self._rank(fragment.actor, words)
+            is_plain = said.has_aim and not self._is_story and not any(map(is_unknown, words))
+            if is_plain and options and options[0].offer.deed == "attack":
+                # «В снайпера, 14».
+                self._fallback.append(Clause(fragment.actor, words, fragment.sentence, options[0]))
             return
         self._opening = []
         ranker = self._ranker_of(fragment.actor)

@@ -24,10 +24,12 @@ def has_verb(words: Sequence[Word]) -> bool:
 
 def has_unknown_verb(words: Sequence[Word]) -> bool:
     """Tell whether the author does something that is more than a gesture. In English the verb comes first."""
-    if any(word.cues & {"idle", "chatter", "die", "go", "duck", "wait"} for word in words):
+    if any(word.cues & {"chatter", "die", "go", "duck", "wait"} for word in words):
         return False
     if any("try" in word.cues for word in words):
         return len(words) > 1
+    if any("idle" in word.cues for word in words):
+        return False
     if any(word.verb in ("first", "told") for word in words):
         return True
     rest = [word for word in words if not word.cues & {"me", "and", "then"}]
@@ -45,7 +47,8 @@ def is_deed(option: Option, said: Features, is_story: bool) -> bool:
     match option.offer.deed:
         case "attack":
             if option.verb >= 2:
-                is_told = bool("burst" in said.cues or _verbs(said) & {"told", "first"} or said.count)
+                is_burst = "burst" in said.cues and len(said.words) > 1
+                is_told = bool(is_burst or _verbs(said) & {"told", "first"} or said.count)
                 return not is_story or has_object or ((is_told or said.has_pronoun) and not is_idle)
             if option.thing and not is_idle:
                 is_wielded = any(word.things and "ablt" in word.lexeme.any_tags for word in said.words)
@@ -54,7 +57,7 @@ def is_deed(option: Option, said: Features, is_story: bool) -> bool:
                 is_used = is_wielded and (said.count or said.has_pronoun)
                 is_told_plainly = not is_story and (is_wielded or "again" in said.cues)
                 return bool(names_person or option.verb >= 1 or is_used or is_told_plainly)
-            if is_story or not option.is_named or is_idle or "act" in said.cues:
+            if is_story or not option.is_named or is_idle or said.cues & {"act", "try"}:
                 return False
             if is_bare and (option.offer.actor.sheet.is_companion or ("me" in said.cues and said.has_aim)):
                 return True
@@ -65,7 +68,7 @@ def is_deed(option: Option, said: Features, is_story: bool) -> bool:
             if option.verb >= 2.5:
                 return not is_story or option.is_named or not is_idle
             is_thrown = "throw" in said.cues and any(map(is_unknown, said.words))
-            if is_story or is_thrown or not option.is_named or "act" in said.cues:
+            if is_story or is_thrown or not option.is_named or said.cues & {"act", "try"}:
                 return False
             return option.verb >= 1.5 or has_unknown_verb(said.words)
         case "throw":

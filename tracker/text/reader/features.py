@@ -146,6 +146,8 @@ class Features:
         points = sum(traits[cue] for cue in self.cues & traits.keys())
         if self.cues & {"woman", "man"} and (other.id in self._scene.women) == ("woman" in self.cues):
             points += 1.5 if "woman" in self.cues else 0.5
+        if "man" in self.cues and not is_friend and other.id not in self._scene.creatures | self._scene.women:
+            points += 0.8
         number = self._scene.copies.get(other.id)
         for word in self.words:
             if word.copy and number:

@@ -18,7 +18,7 @@ _OPENERS = frozenset(("and", "then", "why", "if", "when", "proviso"))
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
 _BLOWS = word_set("attack shoot burst strike cut stab bash throw go")
-_SHARES = word_set("одну первую вторую другую one other second")
+_SHARES = word_set("одну первую вторую другую одна первая вторая другая one other second")
 _LOOKS = ("wounded", "unhurt", "woman")
 _ASKING = ("would", "can", "could", "is", "are", "do", "did", "should", "who", "where", "кто", "где", "какой", "какая")
 _HELPERS = word_set("is was has had can will would should could might needs gets")
@@ -88,11 +88,16 @@ def _is_only_link(fragment: Fragment) -> bool:
     return all(word.cues & {"and", "then"} or word.is_in_phrase for word in fragment.words)
 
 
+def _is_description(fragment: Fragment) -> bool:
+    opening = [word.text for word in fragment.words[:3]]
+    return "which" in fragment.words[0].cues or opening == ["the", "one", "with"]
+
+
 def _join_descriptions(fragments: Sequence[Fragment]) -> list[Fragment]:
     """Join «в ту, что с дробовиком» into one fragment. What follows «что» or “with” only describes the target."""
     joined: list[Fragment] = []
     for fragment in fragments:
-        if joined and joined[-1].sentence == fragment.sentence and "which" in fragment.words[0].cues:
+        if joined and joined[-1].sentence == fragment.sentence and _is_description(fragment):
             joined[-1].words += fragment.words
         else:
             joined.append(fragment)
@@ -302,12 +307,13 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
     return None
 
 
-def _point_back(fragments: Sequence[Fragment]) -> None:
+def _point_back(fragments: Sequence[Fragment], scene: Scene) -> None:
     """Let “run in there” and «волк — за ней» name the zone that was named last."""
     zones: dict[str, float] = {}
     for fragment in fragments:
         names_zone = any(word.zones for word in fragment.words)
         others = [word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "and", "me"})]
+        others = [word for word in others if word.people.keys().isdisjoint(scene.companions)]
         for word in fragment.words:
             is_alone = not others and word.text not in ("there", "туда")
             if "follow" in word.cues and zones and not names_zone and ("go" in fragment.cues or is_alone):
@@ -341,7 +347,7 @@ def _share_grenades(fragments: Sequence[Fragment], scene: Scene) -> None:
 def fragments_of(words: Sequence[Word], scene: Scene, is_story: bool = False) -> list[Fragment]:
     settle_senses(words)
     fragments = _join_descriptions(_cut(words))
-    _point_back(fragments)
+    _point_back(fragments, scene)
     _share_grenades(fragments, scene)
     _mark_actors(fragments, scene, is_story)
     for sentence in _sentences(fragments):

@@ -84,7 +84,7 @@ def _mark_dice(text: str, numbers: Sequence[tuple[Word, int]]) -> None:
 
 def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int], bool]) -> None:
     """Set each number's `copy`, `count` or `die`. `is_copy` tells whether a word names one who has that number."""
-    dice = []
+    dice: list[tuple[Word, int]] = []
     for place, word in enumerate(words):
         previous = words[max(0, place - 1)]
         following = words[min(place + 1, len(words) - 1)]

@@ -137,14 +137,18 @@ def _without_list_numbers(text: str) -> str:
     return re.sub(r"(?m)^ *[-•+] ", ";", text)
 
 
-def _after_marker(text: str) -> str:
+def _after_marker(text: str, is_companion: NameTest) -> str:
     """Return what follows a word such as «Заявка:», up to the end of its paragraph or list."""
     is_short = len(text.split()) <= _LONGEST_DECLARATION
     marker = _MARKER.search(text)
     if marker is None or (is_short and text[: marker.start()].rpartition("\n")[2].strip()):
         return ""
     first, *later = re.split(r"\n *\n", text[marker.end() :].strip())
-    paragraphs = [first, *(part for part in later if _LIST_ITEM.match(part) or _MARKER.match(part))]
+    paragraphs = [first]
+    for part in later:
+        heading = re.match(r" *(\w+):", part)
+        if _LIST_ITEM.match(part) or _MARKER.match(part) or (heading and is_companion(heading[1])):
+            paragraphs.append(part)
     return _MARKER.sub(";", re.sub(r"(?m)^ *[—–] ", ";", "\n".join(paragraphs)))
 
 
@@ -172,7 +176,7 @@ def post_of(text: str, is_other_player: NameTest, is_companion: NameTest) -> Pos
     asides = _inside(_ASIDE, text)
     body = _ASIDE.sub("", _SPOILER.sub("\n", text))
     is_long = len(text.split()) > _LONGEST_DECLARATION
-    marked = [Passage(cleaned(_after_marker(_TAG.sub("", part)))) for part in (body, spoilers, asides)]
+    marked = [Passage(cleaned(_after_marker(_TAG.sub("", part), is_companion))) for part in (body, spoilers, asides)]
     apart = [Passage(cleaned(part), may_be_dice=True) for part in (spoilers, _set_apart(body) if is_long else "")]
     whole = Passage(cleaned(body), is_story=is_long)
     passages = [*marked, *apart, whole, Passage(cleaned(asides), is_story=is_long)]

@@ -213,6 +213,8 @@ class Ranker:
             pool = legal
         same_side = (points for who, points in said.people.items() if (who in self.scene.friends) == for_friends)
         is_anyone_named = max(same_side, default=0) > NAMED
+        speaks_of_another = said.has_pronoun or hints.has_pronoun or "friend" in said.cues
+        is_own_ward = "protect" in fits_of(offer) and not speaks_of_another
         for who in sorted(pool & self.scene.seen):
             named = said.people.get(who, 0)
             if (who in self.scene.friends) != for_friends and offer.deed != "delay":
@@ -225,7 +227,7 @@ class Ranker:
                 continue
             score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
             score += 0.4 * (who in hints.latest_enemies)
-            if who == self.actor.id and "protect" in fits_of(offer) and not (said.has_pronoun or hints.has_pronoun):
+            if who == self.actor.id and is_own_ward:
                 # A ward with nobody named is for oneself.
                 score += 0.6
             if is_anyone_named and named <= 0:

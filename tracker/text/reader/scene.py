@@ -31,8 +31,8 @@ _NOTES_READ = 60
 _ROLES = {
     f"kind:{kind}"
     for kind in word_set(
-        "soldier scout marksman mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile undead "
-        "ghost goblin machine"
+        "soldier scout marksman archer mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile "
+        "undead ghost goblin machine"
     )
 }
 _ANIMALS = {f"kind:{kind}" for kind in word_set("dog beast bird cat rat reptile")}
@@ -138,6 +138,7 @@ def _roles_of(state: State, combatant: Combatant) -> set[str]:
     tests = {
         "kind:machine": sheet.kind == "device",
         "kind:marksman": not sheet.player and any(weapon.range == "ranged" for weapon in weapons),
+        "kind:archer": any("kind:bow" in kinds_of(key) for key in sheet.weapons),
         "kind:pet": sheet.is_companion,
         "kind:beast": has_fangs or sheet.kind == "familiar",
         "kind:bird": not {"клюв", "beak", "talons"}.isdisjoint(sheet.weapons),
@@ -175,6 +176,9 @@ class Scene:
         self.zones = [zone for zone in zones_in(state) if zone not in secret_zones]
         # Each copy's number, as the author knows it.
         self.copies: dict[int, int] = {}
+        # Beasts and machines, whom nobody calls “the man”.
+        self.creatures: set[int] = set()
+        self._pets = self.companions or [who for who in self.friends if state[who].sheet.is_companion]
         self.grenades = set(state[author].sheet.grenades)
         self._enemy_weapons = [(who, key) for who in self.seen - self.friends for key in state[who].sheet.weapons]
         self._people: Names[int] = Names()
@@ -194,7 +198,10 @@ class Scene:
             self.copies[person.id] = int(number)
         sheet = person.sheet
         names = [stem, name_parts(sheet.name)[0], *sheet.nicknames, *sheet.forms]
-        self._people.add(person.id, names, _roles_of(state, person))
+        roles = _roles_of(state, person)
+        if roles & {"kind:beast", "kind:machine"}:
+            self.creatures.add(person.id)
+        self._people.add(person.id, names, roles)
 
     def _add_things(self, state: State, owner: Combatant) -> None:
         scenario = state.scenario
@@ -240,9 +247,9 @@ class Scene:
         for who, weapon in self._enemy_weapons:
             if word.text.startswith(weapon) and _BEARER.fullmatch(word.text.removeprefix(weapon)):
                 people[who] = max(people.get(who, 0), NEAR)
-        if not people and len(self.companions) == 1 and word.cues & _ANIMALS:
+        if not people and len(self._pets) == 1 and word.cues & _ANIMALS:
             # A sheet seldom says what animal a companion is.
-            people[self.companions[0]] = OF_ITS_KIND
+            people[self._pets[0]] = OF_ITS_KIND
         things = self._things.named_by(word)
         zones = self._zones.named_by(word)
         least = max([0, *people.values(), *things.values(), *zones.values()]) - 0.2

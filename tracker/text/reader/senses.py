@@ -16,14 +16,18 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
     match word.text:
         case "пока" if len(after) > 1 and after[0].text == "не" and after[1].verb == "first":
             # «Пока не стреляю» denies, and «пока не ушёл» gives a reason.
-            return None if _is_to_come(after[:2]) else "not"
+            return "not" if after[1].text == "буду" or not _is_to_come(after[:2]) else None
         case "потом" if follows_word and before[-1].verb and (not after or after[0].text in ".,!"):
             # «Перезаряжусь потом».
             return "unreal"
+        case "следом" if follows_word and (not after or after[0].is_mark or after[0].text in ("за", "и")):
+            return "follow"
         case "кто" if "someone" in cues_in(before[-2:]) and not _is_to_come([word, *after]):
             return "which"
         case "все" if not follows_word and all(later.text in ".!)" for later in after):
             return "end"
+        case "сек":
+            return "chatter"
         case "head" if before and before[-1].text in ARTICLES:
             return "spot"
     return None
