@@ -88,8 +88,11 @@ def _is_only_link(fragment: Fragment) -> bool:
     return all(word.cues & {"and", "then"} or word.is_in_phrase for word in fragment.words)
 
 
-def _is_description(fragment: Fragment) -> bool:
+def _is_description(fragment: Fragment, previous: Fragment) -> bool:
     opening = [word.text for word in fragment.words[:3]]
+    if opening[0] in ("с", "со") and "which" in previous.cues and len(fragment.words) == 2:
+        # «В того, что у ворот, с пистолетом».
+        return any(cue.startswith("kind:") for cue in fragment.cues) and not fragment.words[1].zones
     return "which" in fragment.words[0].cues or opening == ["the", "one", "with"]
 
 
@@ -97,7 +100,7 @@ def _join_descriptions(fragments: Sequence[Fragment]) -> list[Fragment]:
     """Join «в ту, что с дробовиком» into one fragment. What follows «что» or “with” only describes the target."""
     joined: list[Fragment] = []
     for fragment in fragments:
-        if joined and joined[-1].sentence == fragment.sentence and _is_description(fragment):
+        if joined and joined[-1].sentence == fragment.sentence and _is_description(fragment, joined[-1]):
             joined[-1].words += fragment.words
         else:
             joined.append(fragment)
