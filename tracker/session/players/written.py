@@ -81,7 +81,7 @@ class WrittenTurn:
         state = self._state
         if isinstance(command, Answer) or deed.actor == state.active:
             return command
-        if isinstance(command, DEEDS) and deed is self.deeds[0]:
+        if isinstance(command, DEEDS) and self.deeds and deed is self.deeds[0]:
             at_once = replace(command, by=deed.actor)
             if refusal_of(state, at_once) is None:
                 return at_once
