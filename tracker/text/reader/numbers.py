@@ -84,7 +84,7 @@ def _mark_dice(text: str, numbers: Sequence[tuple[Word, int]]) -> None:
 
 def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int], bool]) -> None:
     """Set each number's `copy`, `count` or `die`. `is_copy` tells whether a word names one who has that number."""
-    dice = []
+    dice: list[tuple[Word, int]] = []
     for place, word in enumerate(words):
         previous = words[max(0, place - 1)]
         following = words[min(place + 1, len(words) - 1)]
@@ -98,6 +98,9 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
         elif word.text in REPEATS:
             word.count = REPEATS[word.text]
             word.cues |= {"times"}
+        elif word.text in ("второй", "second") and dice and following.text.isdecimal():
+            # «15, второй 8» is the second die.
+            continue
         elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
             if (
                 (not _is_counted(following) and "measure" not in following.cues)
@@ -121,6 +124,9 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             continue
         elif word.text.isdecimal() and is_copy(following, number):
             word.copy = number
+        elif previous.text in ("лет", "минут", "метров", "шагов"):
+            # «Лет двадцать назад».
+            continue
         elif _is_followed_by_noun(following) or (word.cues and "die" not in previous.cues):
             continue
         elif word.text.isdecimal() or number > _LARGEST_COUNT or "die" in previous.cues:

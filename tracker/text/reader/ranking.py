@@ -150,6 +150,9 @@ class Ranker:
             return best + 3 if best or is_handled else 0
         if offer.deed == "attack" and said.has_prop and not said.people:
             return best - 4
+        if offer.deed == "attack" and not best and cues & {"cut", "stab"} and offer.means not in said.things:
+            # Nobody slashes with a gun, even at someone who is out of reach.
+            return -1.5
         return best
 
     def _aims(self, offer: Offer, said: Features, hints: Features, last: Option | None) -> list[_Aim]:
@@ -210,16 +213,23 @@ class Ranker:
             pool = legal
         same_side = (points for who, points in said.people.items() if (who in self.scene.friends) == for_friends)
         is_anyone_named = max(same_side, default=0) > NAMED
+        speaks_of_another = said.has_pronoun or hints.has_pronoun or "friend" in said.cues
+        is_own_ward = "protect" in fits_of(offer) and not speaks_of_another
         for who in sorted(pool & self.scene.seen):
             named = said.people.get(who, 0)
             if (who in self.scene.friends) != for_friends and offer.deed != "delay":
                 named -= _WRONG_SIDE
                 if named <= 0 or who == self.actor.id:
                     continue
+                if offer.deed == "attack" and (is_anyone_named or not said.is_struck(who)):
+                    continue
             if who == self.actor.id and offer.deed == "give":
                 continue
             score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
             score += 0.4 * (who in hints.latest_enemies)
+            if who == self.actor.id and is_own_ward:
+                # A ward with nobody named is for oneself.
+                score += 0.6
             if is_anyone_named and named <= 0:
                 score -= _UNNAMED
             if last and who in last.picks.targets:
