@@ -21,7 +21,7 @@ from tracker.ui.panels.page import FightPage
 from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.panels.zones import ZoneAction
-from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
+from tracker.ui.router.links import Link, RunAction, ToCombatant, ToItem, ToStep
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.rows import Row, View, prose
 from tracker.ui.table.command_line import CommandLine
@@ -33,6 +33,8 @@ from tracker.ui.table.forms.autoplay import TacticsPreview
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.going_first import offer_going_first
 from tracker.ui.table.leading_actions import Situation, footer_offers, leading_actions, situation_of
+from tracker.ui.table.menu.contents import menu_of
+from tracker.ui.table.menu.mode import CombatantMenu
 from tracker.ui.table.prompts.switcher import PromptSwitcher
 from tracker.ui.table.read_aloud import ReadAloudPanel
 from tracker.ui.table.registry import ACTIONS
@@ -129,11 +131,19 @@ class TablePage(FightPage):
     def type_command(self, text: str = "") -> None:
         self.open(CommandLine(self, self.context(), text))
 
+    def show_menu(self) -> None:
+        self.open(CombatantMenu(self, menu_of(self)))
+
     def paste(self, text: str) -> None:
+        self._close_menu()
         if self.mode is None and self.runner.target is None:
             self.read_post(text)
         else:
             super().paste(text)
+
+    def _close_menu(self) -> None:
+        if isinstance(self.mode, CombatantMenu):
+            self.open(None)
 
     def read_post(self, text: str) -> None:
         from tracker.ui.table.reading import open_reading
@@ -175,6 +185,9 @@ class TablePage(FightPage):
         elif isinstance(link, ToItem):
             self.prompts.show_agenda(link.place)
             self.click(link)
+        elif isinstance(link, ToCombatant):
+            self.select(link.who)
+            self.show_menu()
         else:
             super().other_click(link)
 
@@ -245,6 +258,9 @@ class TablePage(FightPage):
 
     def show_result(self, result: DispatchResult, previous: Played | None) -> None:
         """Show what the session has just done. `previous` was the last step before that."""
+        if result.played:
+            # A phone has played, so the menu's rows may be untrue.
+            self._close_menu()
         if result.played or not result.stopped:
             self._read_aloud = ReadAloudPanel.after(self.session, result)
         message = result_message(result, self.session.state, previous, self.key_for("undo"))
@@ -267,6 +283,8 @@ class TablePage(FightPage):
     def _visible_read_aloud(self) -> ReadAloudPanel | None:
         """The text to read aloud, unless the log itself is needed."""
         if self.has_overlay or self.log.anchor is not None or self.spotlight().step is not None:
+            return None
+        if isinstance(self.mode, CombatantMenu):
             return None
         return self._read_aloud
 
@@ -327,6 +345,8 @@ class TablePage(FightPage):
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
         """Make room for the lesson below the turn panel, and give the sheet's rows to a long text to read aloud."""
+        if isinstance(self.mode, CombatantMenu):
+            heights = self.mode.panel_heights(heights, width)
         if list(heights) == ["order", "action"] and self.lesson is not None and self.lesson.is_shown:
             return self.lesson.added_to(super().views, heights, width)
         read_aloud = self._visible_read_aloud if list(heights) == ["sheet", "log"] else None

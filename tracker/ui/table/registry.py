@@ -49,7 +49,11 @@ class TableParts(CorrectionHost, FightHost, Protocol):
 
     def selected_in(self, state: State) -> Combatant | None: ...
 
+    def action(self, action_id: str) -> Action[Any]: ...
+
     def type_command(self, text: str = "") -> None: ...
+
+    def show_menu(self) -> None: ...
 
 
 TableAction = Action[TableParts]
@@ -114,6 +118,10 @@ def _accept_call(context: FormContext, action_id: str) -> None:
         context.host.say(_("No severe wound is waiting for that call."))
 
 
+def _has_started(table: TableParts) -> bool:
+    return table.runner.next_state.started
+
+
 def _may_loot(table: TableParts) -> bool:
     """Until the tutorial's fight is over, Ctrl+L is the lesson's key."""
     return table.lesson is None or table.session.state.ended
@@ -164,8 +172,25 @@ def _task(name: str, *actions: Action[Any]) -> list[Action[Any]]:
 ACTIONS: list[Action[Any]] = [
     *_task(
         N_("Turns"),
-        _at_once("start", "enter n space", c.Start(), applies=lambda table: not table.runner.next_state.started),
-        _at_once("next", "n space", c.Next(), applies=lambda table: table.runner.next_state.started),
+        _at_once("start", "enter n space", c.Start(), applies=lambda table: not _has_started(table)),
+        _at_once("next", "n space", c.Next(), applies=_has_started),
+        Action(
+            "menu",
+            "enter",
+            N_("What the selected one can do, or have done to them"),
+            lambda table: table.show_menu(),
+            "actions, действия",
+            applies=_has_started,
+        ),
+        # Until the start, Enter is the key that starts.
+        Action(
+            "menu-before-start",
+            "right",
+            N_("Before the start: what can be done to the selected one"),
+            lambda table: table.show_menu(),
+            "options, варианты",
+            applies=lambda table: not _has_started(table),
+        ),
         _at_once("auto", "ctrl+t", Auto()),
         Action(
             "auto-all",
@@ -320,7 +345,8 @@ ACTIONS: list[Action[Any]] = [
     ),
     *_task(
         N_("Looking around"),
-        *VIEWING,
+        # Here Enter opens the menu, which has the whole sheet beside it.
+        *(dataclasses.replace(action, keys="") if action.id == "sheet" else action for action in VIEWING),
         Action(
             "simulate",
             "V",
