@@ -1,8 +1,10 @@
 """What the menu holds for the selected combatant: first the deeds, then the GM's own actions by task."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import groupby
 
+from tracker.fight.session_commands import Cancel
 from tracker.fight.state import Combatant, State
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
@@ -80,7 +82,11 @@ def _at_any_time(table: TableParts, selected: Combatant) -> list[MenuEntry]:
         cover = action_entry(table, "uncover", _("{name}: leave cover").format(name=selected.name))
     else:
         cover = action_entry(table, "cover", _("{name}: take cover").format(name=selected.name))
-    return [cover, action_entry(table, "plan", _("Plan for {name}").format(name=selected.noun))]
+    rows = [cover, action_entry(table, "plan", _("Plan for {name}").format(name=selected.noun))]
+    if any(plan.who == selected.id for plan in table.session.agenda.plans):
+        drop = partial(table.runner.give, Cancel(planned_for=selected.id))
+        rows.append(MenuEntry(_("{name}: drop the plan").format(name=selected.name), drop, "cancel"))
+    return rows
 
 
 def _due(table: TableParts, state: State) -> list[MenuEntry]:
