@@ -278,6 +278,6 @@ def test_the_order_panel_marks_a_further_turn_for_the_gm_and_shows_players_one_r
         return [text for row in view.rows if "Queen" in (text := "".join(span.text for span in row.spans))]
 
     first, second = rows(fight.state)
-    assert ("▶" in first, second.split()) == (False, ["▶↳", "6", "Queen", "turn", "2/2"])
+    assert ("▶" in first, second.split()) == (False, ["▶↳", "Queen", "turn", "2/2"])
     (only,) = rows(PlayersView(fight.session.history).state)
     assert only.startswith("▶") and "phase" not in only

@@ -14,6 +14,8 @@ from tracker.text.render.spans import clip
 from tracker.ui.input.keys import key_label
 from tracker.ui.table.preview import odds_rows
 
+THREE_WOUNDS = "wound Vera graze; wound Vera light; wound Vera medium"
+
 
 def after(script, source="evening-2", **settings):
     hands = Hands(source, **settings).press("n")
@@ -32,10 +34,11 @@ def row_of(hands, name, width=38):
     [
         ("wound Vera medium", "Vera", "●●● medium causeway"),
         ("wound Gleb light; " * 11 + "effect Gleb blind turns 2", "Gleb", "●●● BLIND L11 causeway"),
-        ("wound Lida medium; wound Lida light; down Lida", "Lida", "DOWN M1 L1 causeway"),
-        ("wound Vera graze; wound Vera light; wound Vera medium; cover by Vera force", "Vera", "●3 cover M1+ cause…"),
-        ("; ".join(f"cover by Townsman {n} force" for n in range(1, 9)), "Townsman", "8/8 cover market"),
-        ('set "Townsman 1" zone=street', "Townsman", "8/8 market+"),
+        ("wound Lida medium; wound Lida light; down Lida", "Lida", "DOWN, medium, light causeway"),
+        (f"{THREE_WOUNDS}; cover by Vera force", "Vera", "●●● cover M1 L1 G1 causeway"),
+        (f"{THREE_WOUNDS}; cover by Vera force; effect Vera blind", "Vera", "●3 BLIND cover M1+ cause…"),
+        ("; ".join(f"cover by Townsman {n} force" for n in range(1, 9)), "Townsman", "×8 cover market"),
+        ('set "Townsman 1" zone=street', "Townsman", "×8 market+"),
     ],
 )
 def test_a_short_row_keeps_the_zone_the_cover_and_the_conditions(script, name, row):

@@ -99,7 +99,7 @@ def test_auto_all_says_why_it_did_nothing():
 
 def test_a_squad_is_one_row_that_counts_its_members_and_opens_on_its_turn_or_by_a_key():
     hands = post().press(":wound Guard 1 light⏎:down Guard 2⏎")
-    assert "Guard 3/4 1 hurt, 1 down" in " ".join(hands.shows("order").split())
+    assert "Guard ×3 of 4, 1 hurt, 1 down" in " ".join(hands.shows("order").split())
     assert "Guard 4" not in hands.shows("order")
     assert "Guard 2" in hands.press("Ⓕ").shows("order")
     assert "Guard 4" not in hands.press("Ⓕ").shows("order")
@@ -124,7 +124,7 @@ def test_a_click_opens_a_squad_in_a_form_and_another_picks_a_member_in_borrowed_
 def test_in_a_crowd_the_dead_share_a_line():
     hands = Hands("siege").press("n:kill Stalker, Engineer, Shepherd 1, Shepherd 2⏎")
     (line,) = (row for row in hands.shows("order", 70, 14).split("\n") if "Stalker" in row or "Engineer" in row)
-    assert "† 4:" in line and "Shepherd ×2" in line
+    assert "† ×4:" in line and "Shepherd ×2" in line
 
 
 @pytest.mark.parametrize(
@@ -168,10 +168,10 @@ def test_the_order_borrows_no_rows_that_it_does_not_need():
 
 def test_one_who_has_fallen_takes_one_row_unless_selected():
     hands = post().press(":wound Chief severe⏎:wound Chief medium⏎:wound Chief light⏎:down Chief⏎")
-    assert hands.shows("order").split("\n")[-1].split()[3:5] == ["Chief", "DOWN"]
+    assert hands.shows("order").split("\n")[-1].split()[1:3] == ["Chief", "DOWN,"]
     assert hands.press("#d").shows("order").rstrip().endswith("light")
 
 
 def test_a_squad_counts_its_prisoners_apart_from_its_fallen():
     hands = post().press(":surrender Guard 1⏎:down Guard 2⏎")
-    assert "Guard 2/4 1 down, 1 gave up" in " ".join(hands.shows("order").split())
+    assert "Guard ×2 of 4, 1 down, 1 gave up" in " ".join(hands.shows("order").split())

@@ -132,9 +132,11 @@ class _Layout:
 class OrderPanel:
     """Keeps the order's scroll position and open bands, and builds its view."""
 
-    def __init__(self, shows_tags: bool = False, other_label: OtherLabel = lambda _combatant: None) -> None:
-        self._shows_tags = shows_tags
+    def __init__(self, other_label: OtherLabel = lambda _combatant: None) -> None:
         self._other_label = other_label
+        # Whether a tag is being typed, and whether initiative is being set.
+        self.shows_tags = False
+        self.shows_initiative = False
         # The most rows that the panel can be given. More combatants than that are a crowd. None means its height.
         self.room: int | None = None
         # Whether the last view had the rows for all that it would show.
@@ -230,7 +232,7 @@ class OrderPanel:
     def _row_maker(
         self, state: State, everyone: list[Combatant], focus: int | None, marked: Collection[int], width: int
     ) -> RowMaker:
-        tags = tags_of(state) if self._shows_tags else None
+        tags = tags_of(state) if self.shows_tags else None
         tag_width = 0
         if tags:
             longest_tag = max([len(letters) + len(number) for letters, number in tags])
@@ -239,6 +241,7 @@ class OrderPanel:
             state=state,
             places={combatant.id: place for place, combatant in enumerate(everyone, 1)},
             tags=tags,
+            shows_initiative=self.shows_initiative or not state.started,
             focus=focus,
             marked=marked,
             tone_of=self.side_tone,
@@ -334,7 +337,7 @@ def _later_turns(state: State, bands: list[Band]) -> dict[Hashable, list[_Entry]
 
 
 def _name_width(everyone: list[Combatant], width: int) -> int:
-    """Size the name column for the longest name, up to about a third of the panel."""
+    """Size the name column for the longest name, up to two fifths of the panel."""
     longest = 0
     for combatant in everyone:
         length = cell_len(combatant.sheet.name)
@@ -343,7 +346,4 @@ def _name_width(everyone: list[Combatant], width: int) -> int:
             length += 2
         if length > longest:
             longest = length
-    limit = width // 3
-    if width >= 38:
-        limit += 1
-    return max(4, min(longest, limit))
+    return max(4, min(longest, width * 2 // 5))

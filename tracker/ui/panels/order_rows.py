@@ -17,6 +17,7 @@ from tracker.text.render.spans import Span, Tone, clip, column
 from tracker.ui.panels.folding import DEAD, Band
 from tracker.ui.panels.pointing import Tag
 from tracker.ui.panels.row_abbreviation import Wording, abbreviated_row
+from tracker.ui.panels.row_extras import known_initiatives, with_initiative, with_tag
 from tracker.ui.router.links import ToBand, ToCombatant
 from tracker.ui.router.rows import Row, fit, flow, spread, width_of
 
@@ -28,7 +29,7 @@ OtherLabel = Callable[[Combatant], str | None]
 # From this width the panel also shows sides, and zones in a fight that has no map.
 _WIDE_PANEL = 50
 # The indent of the statuses that do not fit beside the name.
-_STATUS_INDENT = 9
+_STATUS_INDENT = 6
 _LONGEST_LABEL = 18
 
 
@@ -38,12 +39,6 @@ def _common_text(values: Collection[object]) -> str:
     if others or first is None:
         return ""
     return str(first)
-
-
-def _initiative(combatant: Combatant) -> int | None:
-    if combatant.initiative is None:
-        return combatant.sheet.first_initiative
-    return combatant.initiative
 
 
 def _main_zone(members: Sequence[Combatant]) -> str:
@@ -66,7 +61,7 @@ def _with_commas(chips: Sequence[Span]) -> list[Span]:
 
 
 def _dead_text(members: Sequence[Combatant]) -> str:
-    """List the dead by name, as in "† 4: Guard ×3, Dog"."""
+    """List the dead by name, as in "† ×4: Guard ×3, Dog"."""
     counts = Counter(name_parts(member.name)[0] for member in members)
     names = []
     for name, count in counts.items():
@@ -74,7 +69,22 @@ def _dead_text(members: Sequence[Combatant]) -> str:
             names.append(name)
         else:
             names.append(f"{name} ×{count}")
-    return f"† {len(members)}: {', '.join(names)}"
+    return f"† ×{len(members)}: {', '.join(names)}"
+
+
+def _head_count(members: list[Combatant], standing: list[Combatant]) -> Span:
+    """Count a band as “×6” or “×3 of 6”. A bare number after its name would read as one of its copies."""
+    tone: Tone = "strong" if standing else "dim"
+    if members[0].away or len(standing) == len(members):
+        return Span(f"×{len(members)}", tone)
+    return Span(_("×{standing} of {count}").format(standing=len(standing), count=len(members)), tone)
+
+
+def _before_chips(counter: Span, chips: Sequence[Span]) -> Span:
+    """Keep a head count from running into a chip that begins with a number."""
+    if chips and chips[0].text[:1].isdigit():
+        return counter._replace(text=f"{counter.text},")
+    return counter
 
 
 def _band_chips(state: State, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
@@ -112,14 +122,15 @@ def _band_chips(state: State, members: list[Combatant], standing: list[Combatant
 class RowMaker:
     """Builds the rows of one view of the order panel.
 
-    A row has a margin, a name, the actions left, the statuses as chips, and at its right end the side and the zone.
+    A row has its place, a name, the actions left, the statuses as chips, and at its right end the side and the zone.
     """
 
     state: State
     # By id, each combatant's place in the order, from 1.
     places: dict[int, int]
-    # By id. None on a page that takes no keys.
+    # By id. None unless a tag is being typed.
     tags: Sequence[Tag] | None
+    shows_initiative: bool
     focus: int | None
     marked: Collection[int]
     tone_of: Callable[[State, Combatant], Tone]
@@ -134,22 +145,34 @@ class RowMaker:
         """Return a combatant's rows, built anew only if they would differ. `prefix` ties a companion to its owner."""
         state = self.state
         who = combatant.id
-        sizes = (self.width, self.name_width, self.tag_width, len(self.places))
+        sizes = (self.width, self.name_width, len(self.places))
         roles = (self._cursor(who), who == self.focus, who in self.marked)
-        tag = "" if self.tags is None else str(self.tags[who])
-        appearance = (self.places[who], tag, prefix, self.tone_of(state, combatant), language())
+        appearance = (self.places[who], prefix, self.tone_of(state, combatant), language())
         inputs = (combatant, state.scenario, sizes, roles, appearance, self.other_label(combatant))
         key = (who, is_terse)
         if key not in self.cache or self.cache[key][0] != inputs:
-            self.cache[key] = (inputs, self._build_combatant_rows(combatant, tag, prefix, is_terse))
-        return self.cache[key][1]
+            self.cache[key] = (inputs, self._build_combatant_rows(combatant, prefix, is_terse))
+        first, *others = self.cache[key][1]
+        tag = "" if self.tags is None else str(self.tags[who])
+        return [self._with_extras(first, tag, [combatant]), *others]
 
-    def _build_combatant_rows(self, combatant: Combatant, tag: str, prefix: str, is_terse: bool) -> list[Row]:
+    def _with_extras(self, row: Row, tag: str, members: Sequence[Combatant], turn: int = 0) -> Row:
+        """Add the tag while one is being typed, and while initiative is being set, that of this turn of theirs."""
+        if self.tags is not None:
+            tag = tag.ljust(max(self.tag_width, self._place_width))
+            row = row._replace(spans=with_tag(row.spans, tag, self.width))
+        if self.shows_initiative:
+            initiatives = {known_initiatives(member)[turn : turn + 1] for member in members}
+            shared = initiatives.pop()
+            if shared and not initiatives:
+                row = row._replace(spans=with_initiative(row.spans, shared[0], self.width))
+        return row
+
+    def _build_combatant_rows(self, combatant: Combatant, prefix: str, is_terse: bool) -> list[Row]:
         state = self.state
         who = combatant.id
         has_focus = who == self.focus
-        initiative = _common_text([_initiative(combatant)])
-        margin = self._margin(self._cursor(who), str(self.places[who]), who in self.marked, initiative, tag)
+        margin = self._margin(self._cursor(who), str(self.places[who]), who in self.marked)
 
         pips: list[Span] = []
         tone: Tone = "dim"
@@ -176,11 +199,12 @@ class RowMaker:
         members = [member for member in band.members if len(member.initiatives) > turn]
         first = next((member for member in members if member.standing), members[0])
         is_present = band.has(self.state.active) and next_place(self.state[self.state.active or 0]).turn == turn
-        margin = self._margin("▶" if is_present else " ", "↳", False, str(first.initiatives[turn]), "")
+        margin = self._margin("▶" if is_present else " ", "↳", False)
         tone = self.tone_of(self.state, first) if first.standing else "dim"
         name = Span(column(band.name, self.name_width) + " ", tone)
         number = Span(turn_number_text(turn, len(first.initiatives)), "dim")
-        return Row(fit([*margin, name, number], self.width), ToCombatant(first.id))
+        row = Row(fit([*margin, name, number], self.width), ToCombatant(first.id))
+        return self._with_extras(row, "↳", [first], turn)
 
     def _cursor(self, who: int) -> str:
         if who == self.state.active and not next_place(self.state[who]).turn:
@@ -189,23 +213,18 @@ class RowMaker:
             return "›"
         return " "
 
-    def _margin(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
-        """Build the columns before the name: the cursor, the place, a tick, the initiative and the tag."""
+    @property
+    def _place_width(self) -> int:
+        return len(str(len(self.places)))
+
+    def _margin(self, cursor: str, number: str, is_marked: bool) -> list[Span]:
+        """Build the columns before the name: the cursor, the place and a tick."""
         number_tone: Tone = "key"
         tick = " "
         if is_marked:
             number_tone = "chosen"
             tick = "✓"
-        digits = len(str(len(self.places)))
-        spans = [
-            Span(cursor, "accent"),
-            Span(number.rjust(digits), number_tone),
-            Span(tick, "accent"),
-            Span(f"{initiative:>2} ", "dim"),
-        ]
-        if self.tags is not None:
-            spans.append(Span(f"{tag:<{self.tag_width}} ", "key"))
-        return spans
+        return [Span(cursor, "accent"), Span(number.rjust(self._place_width), number_tone), Span(tick, "accent")]
 
     def _name_column(self, combatant: Combatant, prefix: str) -> str:
         """Fit the name to its column. A copy's number tells it from the others, so the rest is cut first."""
@@ -240,51 +259,46 @@ class RowMaker:
         ]
 
     def band_rows(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
-        """Build the heading of a band, which sums up its members."""
+        """Build the heading of a band. While folded, it has the place of its first member who stands."""
         members = band.members
-        margin = self._band_margin(band, is_open)
-        if band.key == DEAD:
-            # The names of the dead also take the columns of the initiative and the tag.
-            spans = fit([*margin[:3], Span(_dead_text(members), "dim")], self.width)
-            return [Row(spans, ToBand(band.key))]
-
         standing = [member for member in members if member.standing]
-        if members[0].away:
-            count = f"×{len(members)}"
-        else:
-            count = f"{len(standing)}/{len(members)}"
-        if standing:
-            tone = self.tone_of(self.state, members[0])
-            counter = Span(count, "strong")
-            side = _common_text([member.sheet.side for member in standing])
-        else:
-            tone = "dim"
-            counter = Span(count, "dim")
-            side = ""
+        place = "" if is_open else str(self.places[(standing or members)[0].id])
+        margin = self._margin(" ", place, any(member.id in self.marked for member in members))
+        arrow = "▾ " if is_open else "▸ "
+        if band.key == DEAD:
+            spans = fit([*margin, Span(arrow + _dead_text(members), "dim")], self.width)
+            return [self._with_extras(Row(spans, ToBand(band.key)), "", members)]
 
-        chips = _band_chips(self.state, members, standing)
-        # The counts matter more than the columns, so the name is padded only if all fits.
-        if width_of([*margin, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width:
-            name = column(band.name, self.name_width)
-        else:
-            name = clip(band.name, self.name_width)
-        zone = _main_zone(standing)
-        lines = self._lay_out([*margin, Span(f"{name} ", tone), counter, Span(" ")], chips, side, zone)
-        if len(lines) > 1 and is_terse:
-            wordings = self._band_wordings(band, counter, chips)
-            lines = [self._abbreviate(margin, Span(band.name, tone), wordings, zone)]
-        return [Row(spans, ToBand(band.key)) for spans in lines]
-
-    def _band_margin(self, band: Band, is_open: bool) -> list[Span]:
-        members = band.members
-        arrow = "▾" if is_open else "▸"
-        is_marked = any(member.id in self.marked for member in members)
-        initiative = letters = ""
-        if band.key != DEAD:
-            initiative = _common_text([_initiative(member) for member in members])
+        lines = self._band_lines(band, standing, margin, arrow, is_terse)
+        first, *others = [Row(spans, ToBand(band.key)) for spans in lines]
+        letters = ""
         if self.tags is not None:
             letters = _common_text([str(Tag(self.tags[member.id].letters, "")) for member in members])
-        return self._margin(" ", arrow, is_marked, initiative, letters)
+        return [self._with_extras(first, letters, members), *others]
+
+    def _band_lines(
+        self, band: Band, standing: list[Combatant], margin: list[Span], arrow: str, is_terse: bool
+    ) -> list[list[Span]]:
+        """Sum up a band's members."""
+        tone: Tone = "dim"
+        side = ""
+        if standing:
+            tone = self.tone_of(self.state, band.members[0])
+            side = _common_text([member.sheet.side for member in standing])
+        counter = _head_count(band.members, standing)
+        chips = _band_chips(self.state, band.members, standing)
+        # The counts matter more than the columns, so the name is padded only if all fits.
+        if width_of([*margin, counter, *chips]) + self.name_width + 2 * len(chips) < self.width:
+            name = column(arrow + band.name, self.name_width)
+        else:
+            name = clip(arrow + band.name, self.name_width)
+        zone = _main_zone(standing)
+        start = [*margin, Span(f"{name} ", tone), _before_chips(counter, chips), Span(" ")]
+        lines = self._lay_out(start, chips, side, zone)
+        if len(lines) > 1 and is_terse:
+            wordings = self._band_wordings(band, counter, chips)
+            return [self._abbreviate([*margin, Span(arrow, tone)], Span(band.name, tone), wordings, zone)]
+        return lines
 
     def _band_wordings(self, band: Band, counter: Span, chips: list[Span]) -> list[Wording]:
         if band.members[0].away:
@@ -292,8 +306,8 @@ class RowMaker:
         else:
             # The counter already tells how many are down.
             brief_chips = [chip for chip in chips if chip.tone != "dim"]
-        brief = Wording([counter], brief_chips)
-        return [Wording([counter], chips), brief, brief]
+        brief = Wording([_before_chips(counter, brief_chips)], brief_chips)
+        return [Wording([_before_chips(counter, chips)], chips), brief, brief]
 
     @property
     def _needs_zone(self) -> bool:

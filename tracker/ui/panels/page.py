@@ -27,7 +27,7 @@ from tracker.ui.router.links import Link, ToBand, ToCombatant
 from tracker.ui.router.lists import CLOSING_KEYS, SCROLL_KEYS, Menu, Pager
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.page import Page
-from tracker.ui.router.rows import Extent, Row, View, window
+from tracker.ui.router.rows import Extent, Row, View, fit, window
 
 _FEWEST_ACTION_ROWS = 5
 
@@ -44,7 +44,7 @@ class FightPage(Page):
         if session.notices:
             self.message = Span("\n".join(map(translated, session.notices)), "warn")
         gm_preview = GmPreview(session.history)
-        self.order = OrderPanel(shows_tags=True, other_label=gm_preview.other_label)
+        self.order = OrderPanel(other_label=gm_preview.other_label)
         self.log = LogPanel(gm_preview.narrate)
         # The id of the combatant whom the GM has selected. While it is None, the selection follows the turn.
         self.pinned: int | None = None
@@ -126,9 +126,12 @@ class FightPage(Page):
             self.select(None)
 
     def begin_tag(self) -> None:
-        """Read the next keys as a tag, which is a combatant's letter in the order."""
+        """Read the next keys as a tag, and have the order show the tags until it is finished."""
         self._tag_entry = TagEntry()
-        self.say(_("Whose letter? Add a copy's number to it, as the order shows."), "accent")
+
+    @property
+    def _is_typing_tag(self) -> bool:
+        return self._tag_entry is not None and self._tag_entry.may_go_on(self.spotlight().state)
 
     def _type_tag(self, tag: TagEntry, key: Key) -> bool:
         """Offer a key to the tag. Return whether it is used up, as is a key that cuts an unfinished tag short."""
@@ -204,6 +207,13 @@ class FightPage(Page):
         """Draw what stands above the log's first line."""
         return preface_rows(self.state.scenario, width)
 
+    def view(self, panel: str, width: int, height: int) -> View:
+        if panel == "footer" and self._is_typing_tag:
+            # A message would take its rows from the order, just when the tags are to be read there.
+            prompt = Span(_("Type the tag that begins a row."), "accent")
+            return View([Row(fit([prompt], width))])
+        return super().view(panel, width, height)
+
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
         """Let the order take the rows that it needs and that the action panel does not use."""
         if list(heights) != ["order", "action"]:
@@ -250,6 +260,8 @@ class FightPage(Page):
             shown = self.selected_in(state)
         if panel == "order":
             shown_id = shown.id if shown else None
+            self.order.shows_tags = self._is_typing_tag
+            self.order.shows_initiative = isinstance(self.mode, FightMode) and self.mode.sets_initiative
             return self.order.view(state, shown_id, marked, width, height, _("Nobody is here yet."))
         if shown is None:
             return View([], _("Sheet"))
@@ -338,7 +350,7 @@ VIEWING: list[Action[FightPage]] = [
     Action("above", "up", N_("Select the one above"), lambda page: page.move_selection(-1), "above, выше"),
     Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),
     Action("follow", "escape", N_("Follow the turn again"), lambda page: page.follow(), "follow, следить"),
-    Action("tag", "# №", N_("Select by the letter in the order"), FightPage.begin_tag, "tag, буква"),
+    Action("tag", "# №", N_("Show the tags, and select by one"), FightPage.begin_tag, "tag, буква"),
     Action("fold", "ctrl+f", N_("Open or fold the squads"), FightPage.fold, "fold, свернуть, развернуть"),
     Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
     Action("zones", "\\", N_("Show who is where"), FightPage.show_zones, "zones, map, зоны, карта"),

@@ -125,6 +125,13 @@ class TagEntry:
             return False
         return len(letters) > 1 or letters[0] not in _PAIR_LETTERS
 
+    def may_go_on(self, state: State) -> bool:
+        """Tell whether another key could still make this into someone's tag."""
+        if not self.is_whole:
+            return True
+        numbers = [tag.number for tag in tags_of(state) if tag.letters == self._letters]
+        return any(number != self._number and number.startswith(self._number) for number in numbers)
+
     def take(self, key: Key, state: State) -> bool:
         """Add a key to the tag. Return False if it cannot be part of the tag."""
         if not self.is_whole and len(key.name) == 1 and key.name.lower() in ascii_lowercase:

@@ -22,6 +22,9 @@ class Spotlight(NamedTuple):
 class FightMode(Mode):
     """A mode that can steer the panels of a fight, and take combatants by their tags."""
 
+    # Whether it is about initiative, which the order then shows.
+    sets_initiative = False
+
     def spotlight(self) -> Spotlight | None:
         """Return what the panels should show, or None to leave them as they are."""
         return None
