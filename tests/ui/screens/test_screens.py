@@ -62,7 +62,7 @@ def test_settings_are_changed_in_the_app_and_remembered():
         assert "Настройки" in hands.screen
         await hands.type("kзакончить ход⏎")
         await hands.type("j⏎jnj")
-        assert (hands.pilot.app.theme, "Раны" in hands.screen) == (read_settings()[0].theme, True)
+        assert (hands.pilot.app.theme, "Оружие" in hands.screen) == (read_settings()[0].theme, True)
         assert (hands.page.state.started, len(hands.page.steps)) == (True, 3)
 
     Piloted().run(scene)

@@ -32,7 +32,8 @@ from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
 from tracker.text.render.spans import Span, Tone, joined
-from tracker.ui.router.rows import Row, labelled, unbreakable, wrap
+from tracker.ui.panels.row_extras import initiative_label, known_initiatives
+from tracker.ui.router.rows import Row, labelled, unbreakable, width_of, wrap
 
 # More charges than this are shown as a number, and not as a bar each.
 _MOST_CHARGE_BARS = 5
@@ -50,7 +51,7 @@ def sheet_title(combatant: Combatant) -> str:
 
 def sheet_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     """Lay out the stats, the labelled sections, and what the combatant's conditions and abilities do."""
-    rows = wrap(_stats(state, combatant), width)
+    rows = wrap(_stats(state, combatant, width), width)
     sections = [(heading, spans) for heading, spans in _sections(state, combatant) if spans]
     heading_width = 1 + max(cell_len(heading) for heading, _spans in sections)
     for heading, spans in sections:
@@ -62,9 +63,9 @@ def sheet_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
 
 
 def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Span]]]:
-    """Give each section's heading and content, from top to bottom. The content may be empty."""
+    """Give each section's heading and content, from top to bottom. One with no content is not shown."""
     sheet = combatant.sheet
-    yield _("Wounds"), _wounds(combatant) or [Span(_("none"), "dim")]
+    yield _("Wounds"), _wounds(combatant)
     # When it falls is worth a row near the top only once there are wounds to count.
     falls = _optional_text(down_after_text(state, sheet))
     if combatant.wounds:
@@ -76,8 +77,8 @@ def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Sp
     sight = [effect for effect in combatant.effects if effect.name in SIGHT_EFFECTS]
     panics = [effect for effect in combatant.effects if effect.name in PANICS]
     others = [effect for effect in combatant.effects if effect.name not in SIGHT_EFFECTS and effect.name not in PANICS]
-    yield _("Sight"), _effects(state, combatant, sight) or [Span(_("clear"), "dim")]
-    yield _("Nerve"), _effects(state, combatant, panics) or [Span(_("steady"), "dim")]
+    yield _("Sight"), _effects(state, combatant, sight)
+    yield _("Nerve"), _effects(state, combatant, panics)
     yield _("Effects"), _effects(state, combatant, others)
     yield _("Holds"), _holds(state, combatant)
     yield _("Marks"), joined((Span(label(mark), "warn") for mark in combatant.marks), ", ")
@@ -98,17 +99,21 @@ def _optional_text(text: str | None) -> list[Span]:
     return [Span(text)] if text else []
 
 
-def _stats(state: State, combatant: Combatant) -> list[Span]:
+def _stats(state: State, combatant: Combatant, width: int) -> list[Span]:
     stats = []
     for stat in STATS:
         value = signed(getattr(combatant.sheet, stat))
         stats.append([Span(f"{stat_label(stat)}\u00a0", "dim"), Span(value, "strong")])
+    initiatives = ", ".join(map(str, known_initiatives(combatant)))
+    if initiatives:
+        stats.append([Span(f"{initiative_label()}\u00a0", "dim"), Span(unbreakable(initiatives), "strong")])
+    gap = "  " if width_of(joined(stats, "  ")) <= width else " "
     modifier = standing_modifier(state.rules, combatant)
     if modifier:
         text = _("all rolls {modifier}").format(modifier=signed(modifier))
         tone: Tone = "bad" if modifier < 0 else "good"
         stats.append([Span(unbreakable(text), tone)])
-    return joined(stats, "  ")
+    return joined(stats, gap)
 
 
 def _wounds(combatant: Combatant) -> list[Span]:
