@@ -4,7 +4,7 @@ import pytest
 
 from tests.ui.driving import Hands, Piloted
 from tracker.text.language.i18n import set_language
-from tracker.ui.screens.help import _commands_chapter, _keys_chapter
+from tracker.ui.screens.help import _commands_chapter
 
 SITUATIONS = [
     ("", "set-up", "start"),
@@ -23,27 +23,28 @@ def text_of(rows):
 
 @pytest.mark.parametrize("language", ["en", "ru"])
 @pytest.mark.parametrize(("keys", "situation", "first"), SITUATIONS)
-def test_each_situation_leads_with_its_own_dozen(language, keys, situation, first):
+def test_each_situation_has_its_own_short_footer(language, keys, situation, first):
     set_language(language)
     table = Hands("tutorial").press(keys).page
-    assert (table.situation, len(table.leading), table.leading[0]) == (situation, 12, first)
+    assert (table.situation, table.leading[0]) == (situation, first)
     footer = table.footer(78)
     offered = list(dict.fromkeys(span.link.id for span in footer if span.link))
     assert (offered[0], offered[-1]) == (first, "help")
     assert "…" not in "".join(span.text for span in footer)
     assert situation == "targeted" or "undo" in offered
-    lines = text_of(_keys_chapter(table.actions, {}, 74, table.leading))
-    assert lines[1].split()[0] == table.key_for(first)
-    assert max(map(len, lines)) <= 74
-    assert "…" not in "".join(lines)
+    assert len(offered) <= 6
 
 
 def test_the_footer_offers_only_what_the_actor_has():
+    def offered(hands):
+        footer = hands.press(">").shows("footer", 200)
+        hands.press("⎋")
+        return [word for word in ("ability", "grenade") if word in footer]
+
     hands = Hands("tutorial").press("n")
-    assert ["ability" in hands.shows("footer", 200), "grenade" in hands.shows("footer", 200)] == [False, True]
-    assert "grenade" not in hands.press("g⏎").shows("footer", 200)
-    hands.press("n:set Thug 1 abilities=stun⏎")
-    assert ["ability" in hands.shows("footer", 200), "grenade" in hands.shows("footer", 200)] == [True, False]
+    assert offered(hands) == ["grenade"]
+    assert offered(hands.press("g⏎")) == []
+    assert offered(hands.press("n:set Thug 1 abilities=stun⏎")) == ["ability"]
 
 
 def test_every_action_of_the_table_stands_under_a_task():

@@ -10,20 +10,23 @@ from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
 from tracker.ui.table.context import CommandTarget
 from tracker.ui.table.forms.autoplay import is_non_player_turn
+from tracker.ui.table.registry import ACTIONS
 
 # In "decided" only one side is left. In "targeted" the next command is for a past or a future moment.
 Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "targeted"]
 
-# The most wanted first, since the footer shows only as many as fit.
+# The most wanted first, since the footer shows only a few.
 _LEADING: dict[Situation, str] = {
-    "set-up": "start add set remove undo command init dice cover uncover hide reveal simulate rule",
-    "player": "attack next undo correct command cast throw move cover uncover check dice fear",
-    "non-player": "auto-all attack next undo correct command volley auto cast throw move cover uncover",
-    "waiting": "answer cancel undo command attack next correct plan cast move dice post",
-    "decided": "end undo correct command next add treat give attack check note summary",
-    "ended": "summary party undo home quit loot gain rest export replay correct command",
-    "targeted": "follow command attack cast throw move cover uncover act check fear effect wound",
+    "set-up": "start menu add set remove undo command init dice cover uncover hide reveal simulate rule",
+    "player": "attack menu next undo command correct cast throw move cover uncover check dice fear",
+    "non-player": "auto-all menu attack next undo correct command volley auto cast throw move cover uncover",
+    "waiting": "answer menu cancel undo command attack next correct plan cast move dice post",
+    "decided": "end menu undo correct command next add treat give attack check note summary",
+    "ended": "summary party menu undo home quit loot gain rest export replay correct command",
+    "targeted": "follow menu command attack cast throw move cover uncover act check fear effect wound",
 }
+# Not counting help.
+_MOST_IN_FOOTER = 5
 _FOOTER_LABELS = {
     "add": N_("add"),
     "answer": N_("answer"),
@@ -31,28 +34,21 @@ _FOOTER_LABELS = {
     "auto-all": N_("auto"),
     "cancel": N_("cancel one"),
     "cast": N_("ability"),
-    "check": N_("check"),
     "command": N_("command"),
     "correct": N_("correct"),
-    "cover": N_("cover"),
-    "dice": N_("who rolls"),
     "end": N_("end the fight"),
-    "export": N_("export"),
-    "fear": N_("fear"),
     "follow": N_("give up"),
     "home": N_("home screen"),
-    "init": N_("initiative"),
+    "menu": N_("menu"),
     "move": N_("move"),
     "next": N_("next"),
     "party": N_("rest and go on"),
     "quit": N_("quit"),
     "remove": N_("remove"),
-    "replay": N_("replay"),
     "set": N_("edit"),
     "start": N_("start"),
     "summary": N_("summary"),
     "throw": N_("grenade"),
-    "uncover": N_("cover"),
     "undo": N_("undo"),
 }
 
@@ -76,7 +72,8 @@ def situation_of(session: Session, target: CommandTarget | None) -> Situation:
 
 def leading_actions(situation: Situation) -> list[str]:
     """List the ids of the actions that matter most in a situation."""
-    return _LEADING[situation].split()
+    known = {action.id for action in ACTIONS}
+    return [action_id for action_id in _LEADING[situation].split() if action_id in known]
 
 
 def _actions_without_means(state: State) -> set[str]:
@@ -99,4 +96,4 @@ def footer_offers(state: State, leading: Sequence[str]) -> list[tuple[str, str]]
     for action_id in leading:
         if action_id in _FOOTER_LABELS and action_id not in lacking:
             offers.append((action_id, _(_FOOTER_LABELS[action_id])))
-    return [*offers, ("help", _("help"))]
+    return [*offers[:_MOST_IN_FOOTER], ("help", _("help"))]
