@@ -32,6 +32,20 @@ _MARK_NAMES = (N_("death"), N_("severe"), N_("panic"), N_("correction"), N_("ove
 _DEATH, _SEVERE_WOUND, _PANIC, _CORRECTION, _OVERRIDE = range(len(MARKS))
 # In commands a second.
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_LEADING = (
+    "next-command",
+    "last-command",
+    "play-replay",
+    "next-turn",
+    "next-round",
+    "next-mark",
+    "go-to",
+    "branch",
+    "sheet",
+    "search",
+    "summary",
+    "home",
+)
 
 # The kinds of place that a key can jump to.
 StopKind = Literal["command", "turn", "round", "mark"]
@@ -156,6 +170,10 @@ class Replay(FightPage):
             ZoneAction("right", _("forward"), lambda _zone: self.jump("command", 1)),
             ZoneAction("left", _("back"), lambda _zone: self.jump("command", -1)),
         ]
+
+    @property
+    def leading(self) -> Sequence[str]:
+        return _LEADING
 
     def header(self, width: int) -> Sequence[Span]:
         return fight_heading(self.state, [Span(_("replay"), "dim")], width)

@@ -1,10 +1,10 @@
-"""The help dialog shows the screen's keys, the commands, the rules in brief, the tables and the house rules."""
+"""The help dialog opens on a few keys. Its other tabs have all the keys, the commands, the rules and the tables."""
 
 import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, groupby, zip_longest
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -21,7 +21,7 @@ from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span, capital, column
 from tracker.ui import requests
-from tracker.ui.actions import Action, Actions, keys_of, with_headings
+from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, labelled, prose, unbreakable, wrap
@@ -34,6 +34,10 @@ from tracker.ui.widgets.inputs import PlainInput
 _MIN_COLUMN_WIDTH = 37
 _RULE_NAME_WIDTH = 12
 _TABLE_NAME_WIDTH = 14
+# With the three keys of help itself, the first page has twenty at most.
+_MOST_FIRST_KEYS = 17
+# The actions that end the first page, on each screen that has them.
+_BASIC_ACTIONS = ("above", "below", "palette", "quit")
 
 _RULES = (
     (
@@ -145,17 +149,37 @@ def _section(heading: str, rows: list[Row]) -> list[Row]:
     return [*rows, Row()]
 
 
-def _keys_chapter(actions: Actions, chosen_keys: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
-    """Draw the chapter on keys, with a section for each heading."""
+def _first_actions(actions: Actions, leading: Sequence[str]) -> list[Action[Any]]:
+    """Choose the actions for the first page: all of them if they are few, or else the leading and the basic ones."""
+    if len(actions) <= _MOST_FIRST_KEYS:
+        return list(actions)
+    by_id = {action.id: action for action in actions}
+    basic = [action_id for action_id in _BASIC_ACTIONS if action_id in by_id]
+    chosen = [action_id for action_id in leading or by_id if action_id not in basic]
+    # The menu leads to all the rest, so it comes first.
+    chosen.sort(key=lambda action_id: action_id != "menu")
+    del chosen[_MOST_FIRST_KEYS - len(basic) :]
+    return [by_id[action_id] for action_id in chosen + basic]
+
+
+def _first_chapter(first: Actions, actions: Actions, chosen_keys: dict[str, str], width: int) -> list[Row]:
+    """Draw the page that help opens on."""
+    rows = _section(_("Most useful now"), _KeyList(actions, chosen_keys, width).rows(first))
+    if any(action.id == "tag" for action in actions):
+        rows += prose(_("To select someone, type the number that begins their row."), width, "dim")
+    return rows
+
+
+def _keys_chapter(actions: Actions, chosen_keys: dict[str, str], width: int) -> list[Row]:
+    """Draw all the keys, with a section for each task."""
     key_list = _KeyList(actions, chosen_keys, width)
     sections = []
-    for heading, group in groupby(with_headings(actions, leading), itemgetter(0)):
-        rows = key_list.rows(action for _heading, action in group)
-        sections.append(_section(heading_label(heading), rows))
+    for task, group in groupby(actions, attrgetter("task")):
+        sections.append(_section(heading_label(task), key_list.rows(group)))
     is_at_table = any(action.id == "attack" for action in actions)
     if is_at_table:
         text = _(_FORM_KEYS).format(zone=key_label("z"), side=key_label("s"))
-        sections.insert(1, [*prose(text, width, "dim"), Row()])
+        sections.insert(0, [*prose(text, width, "dim"), Row()])
     rows = list(chain(*sections))
     # The last section needs no blank row below it.
     return rows[:-1]
@@ -257,8 +281,13 @@ class HelpScreen(ReaderDialog):
 
     def __init__(self, app_state: AppState, request: requests.ShowHelp) -> None:
         self._actions = request.actions
-        chapters: list[tuple[str, Draw]] = [
-            (_("Keys"), partial(_keys_chapter, request.actions, app_state.settings.keys, leading=request.leading)),
+        chosen_keys = app_state.settings.keys
+        first = _first_actions(request.actions, request.leading)
+        self._has_more_keys = len(first) < len(request.actions)
+        chapters: list[tuple[str, Draw]] = [(_("Keys"), partial(_first_chapter, first, request.actions, chosen_keys))]
+        if self._has_more_keys:
+            chapters.append((_("All keys"), partial(_keys_chapter, request.actions, chosen_keys)))
+        chapters += [
             (_("Commands"), _commands_chapter),
             (_("Rules"), partial(_rule_rows, _RULES)),
             (_("Tables"), _tables_chapter),
@@ -309,4 +338,6 @@ class HelpScreen(ReaderDialog):
     def hints(self) -> Hints:
         if self._query.display:
             return [("pagedown", _("scroll")), ("escape", _("back"))]
+        if self._has_more_keys and self._chapter_index == 0:
+            return [("right", _("all keys")), ("/", _("search")), ("escape", _("close"))]
         return [("/", _("search")), *super().hints()]
