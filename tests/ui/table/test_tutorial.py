@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.ui.driving import NAMED, Hands, Piloted, mash
+from tracker.fight.commands import Attack
 from tracker.storage.disk.paths import bundled_folder
 from tracker.text.language.i18n import set_language
 from tracker.ui.input.keys import key_label
@@ -90,6 +91,27 @@ def test_it_finds_the_way_back_from_whatever_else_the_gm_does(step, keys):
     hands = Hands("tutorial", 3)
     obey(hands, until=step)
     assert obey(hands.press(keys))[-1] == "end"
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "tutorial"), ("ru", "урок")])
+@pytest.mark.parametrize("stunned", [0, 1, 2])
+def test_whoever_is_stunned_one_attack_teaches_defence(language, name, stunned):
+    set_language(language)
+    hands = Hands(name, 3)
+    obey(hands, until="defence")
+    hands.press(f":effect {hands.page.state[stunned].name} {'stunned' if language == 'en' else 'оглушение'}⏎")
+    assert hands.page.state[stunned].effects
+    given = len(hands.page.steps)
+    obey(hands, until="auto")
+    assert sum(isinstance(played.entry.intent, Attack) for played in hands.page.steps[given:]) == 1
+
+
+def test_auto_is_not_taught_on_one_who_cannot_act():
+    hands = Hands("tutorial", 3)
+    obey(hands, until="auto")
+    hands.press(":up Sam⏎:effect side:gang stunned⏎")
+    assert "cannot do that this turn" in lesson_shown(hands)
+    assert obey(hands)[-1] == "end"
 
 
 def test_no_keys_break_it():

@@ -11,6 +11,7 @@ from tracker.fight import commands as c
 from tracker.fight.agenda import CHOICE
 from tracker.fight.session_commands import Auto
 from tracker.fight.state import Combatant, State
+from tracker.rules.defence import can_defend
 from tracker.rules.offers.listing import open_deeds
 from tracker.rules.offers.offer import Deed
 from tracker.session import Session
@@ -189,14 +190,26 @@ def _ability(scene: LessonScene) -> Advice:
     return _reach_turn(scene.state, of_player=True, option="cast") or Advice(text)
 
 
+def _wait_for_defender(state: State) -> Advice | None:
+    """Say to wait while no player could defend against whoever has the turn, since an attack would ask nothing."""
+    attacker = state[state.active or 0]
+    weapon = state.scenario.weapon[attacker.sheet.arsenal[0]]
+    players = [player for player in _players(state) if player.standing]
+    if any(can_defend(state, player.id, weapon) for player in players):
+        return None
+    text = N_("{name} cannot defend just now. Press {next} until that passes, or {lesson_skip} to skip this step.")
+    return Advice(text, (("name", players[0].name),))
+
+
 def _defence(scene: LessonScene) -> Advice:
+    state = scene.state
     text = N_("The enemy's turns are yours to play. Press {attack} to attack the player.")
-    return _reach_turn(scene.state, of_player=False, option="attack") or Advice(text)
+    return _reach_turn(state, of_player=False, option="attack") or _wait_for_defender(state) or Advice(text)
 
 
 def _auto(scene: LessonScene) -> Advice:
     text = N_("Enemies can play themselves: {auto} plays this turn, and {auto_all} every turn up to a player's.")
-    return _reach_turn(scene.state, of_player=False) or Advice(text)
+    return _reach_turn(scene.state, of_player=False, option="attack") or Advice(text)
 
 
 def _dice(scene: LessonScene) -> Advice:
