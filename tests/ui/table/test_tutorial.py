@@ -94,13 +94,12 @@ def test_it_finds_the_way_back_from_whatever_else_the_gm_does(step, keys):
 
 
 @pytest.mark.parametrize(("language", "name"), [("en", "tutorial"), ("ru", "урок")])
-@pytest.mark.parametrize("stunned", [0, 1, 2])
-def test_whoever_is_stunned_one_attack_teaches_defence(language, name, stunned):
+@pytest.mark.parametrize("seed", [4, 7, 12])
+def test_one_attack_teaches_defence_even_if_the_player_was_the_one_stunned(language, name, seed):
     set_language(language)
-    hands = Hands(name, 3)
-    obey(hands, until="defence")
-    hands.press(f":effect {hands.page.state[stunned].name} {'stunned' if language == 'en' else 'оглушение'}⏎")
-    assert hands.page.state[stunned].effects
+    hands = Hands(name, seed)
+    obey(hands, until="ability")
+    assert hands.press("'11⏎").page.state[0].effects
     given = len(hands.page.steps)
     obey(hands, until="auto")
     assert sum(isinstance(played.entry.intent, Attack) for played in hands.page.steps[given:]) == 1
