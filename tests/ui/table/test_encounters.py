@@ -222,7 +222,7 @@ def test_the_turn_panel_says_how_the_goals_stand_and_offers_to_end():
 
 def test_a_row_keeps_its_zone_and_what_harms_before_an_alias_or_a_scratch():
     hands = started("wound Ogre graze;effect Ogre alight;set Bram alias=Somebody-in-a-cloak")
-    rows = hands.shows("order", 38).splitlines()
+    rows = hands.shows("order", 34).splitlines()
     ogre, bram = (next(row for row in rows if name in row) for name in ("Ogre", "Bram"))
     assert "alight" in ogre.partition("graze")[0] and "gate" in bram and "Somebody" not in "".join(rows)
 
