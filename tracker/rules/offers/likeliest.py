@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from tracker.fight.commands import Who
-from tracker.fight.state import Combatant
+from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.attack import is_sheltered
 from tracker.rules.helping import is_for_friends
@@ -35,7 +35,10 @@ def likeliest_picks(offer: Offer, last: Collection[int] = ()) -> Picks:
 
 
 def likeliest_targets(offer: Offer, selected: int | None = None, last: Collection[int] = ()) -> Who:
-    """Guess whom the actor means, though that one may be out of reach. `selected` is whom the GM points at."""
+    """Guess whom the actor means, though that one may be out of reach. `selected` is whom the GM points at.
+
+    A deed that harms is never guessed to be for a friend, unless hysteria demands it. With no enemy, it has no target.
+    """
     state = offer.state
     targets: Who
     match offer.deed:
@@ -69,12 +72,12 @@ def _attack_target(offer: Offer, selected: int | None, last: Collection[int]) ->
     weapon = state.scenario.weapon[offer.means]
     source = attacker.panic.giver if attacker.panic else None
     team = state.team(attacker)
+    opponents = [other for other in _others(offer) if state.team(other) != team]
     legal = set(offer.targets)
 
     def rank(target: Combatant) -> tuple[bool, ...]:
         return (
             target.id != source,
-            state.team(target) == team,
             target.id != selected,
             not target.standing,
             target.id not in legal,
@@ -83,7 +86,7 @@ def _attack_target(offer: Offer, selected: int | None, last: Collection[int]) ->
             target.sheet.zone != attacker.sheet.zone,
         )
 
-    best = min(_others(offer), key=rank, default=None)
+    best = min(opponents, key=rank, default=None)
     return () if best is None else (best.id,)
 
 
@@ -106,8 +109,9 @@ def _ability_targets(offer: Offer, selected: int | None) -> Who:
     team = state.team(user)
     legal = set(offer.targets)
     present = [combatant for combatant in state.lineup() if combatant.in_play]
-    side = [combatant for combatant in present if (state.team(combatant) == team) == for_friends]
-    candidates = side or present or [user]
+    candidates = [combatant for combatant in present if (state.team(combatant) == team) == for_friends]
+    if not candidates:
+        return (user.id,) if for_friends else ()
 
     def is_wasted(target: Combatant) -> bool:
         if for_friends:
@@ -157,8 +161,16 @@ def _crowd(offer: Offer) -> Who:
 
     if hostile:
         return max(hostile, key=count_exposed)
-    enemy = likeliest_enemy(state, offer.actor)
-    return () if enemy is None else (enemy.id,)
+    return likeliest_victim(state, offer.actor)
+
+
+def likeliest_victim(state: State, actor: Combatant, selected: int | None = None) -> Who:
+    """Pick whom the actor would harm with no weapon: the selected enemy, or else the likeliest one, or nobody."""
+    pointed_at = None if selected is None else state[selected]
+    for other in (pointed_at, likeliest_enemy(state, actor)):
+        if other is not None and state.team(other) != state.team(actor):
+            return (other.id,)
+    return ()
 
 
 def _taker(offer: Offer) -> Who:

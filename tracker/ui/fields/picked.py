@@ -52,6 +52,8 @@ class PickField(Field, Generic[T]):
     ) -> None:
         super().__init__(label, key, is_shown)
         self.chosen = chosen
+        # Whether the user has chosen an option, even the one that it started with.
+        self.was_picked = False
         self.options: Callable[[], Sequence[Option[T]]]
         if isinstance(options, Mapping):
             fixed = [Option(value, text) for value, text in options.items()]
@@ -85,6 +87,7 @@ class PickField(Field, Generic[T]):
 
     def choose_at(self, index: int) -> None:
         self.chosen = self.options()[index].value
+        self.was_picked = True
 
     def step(self, step: int) -> None:
         self.choose_at((self.index + step) % len(self.options()))

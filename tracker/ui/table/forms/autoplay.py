@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from tracker.analysis.tactics.choice import choose
 from tracker.errors import CommandError
-from tracker.fight.commands import Attack, Command, Next, Who
+from tracker.fight.commands import Attack, Command, Next
 from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import State
 from tracker.rules import queries
+from tracker.rules.actions import actor_of
+from tracker.rules.offers.likeliest import likeliest_victim
 from tracker.text.grammar import write_for_display
 from tracker.text.language.i18n import _
 from tracker.ui.fields import FlagField
@@ -67,9 +69,8 @@ class AutoForm(CommandForm):
 
     def __init__(self, context: FormContext) -> None:
         state = context.state
-        actor = context.actor
-        target = queries.likeliest_enemy(state, actor) if context.selected == actor.id else context.someone
-        targets: Who = () if target is None else (target.id,)
+        # The tactics play for the one whose turn it is, even if the selected one has an action readied.
+        targets = likeliest_victim(state, actor_of(state, Command()), context.selected)
         self._targets = PeopleField(state, _("at"), targets, many=True)
         self._goes_on = FlagField(_("all, up to a player"), key="a")
         self._is_volley = FlagField(_("as a volley"), key="v")

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Forbidden
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Next, Who
+from tracker.fight.spelling import listed
 from tracker.rules.decide import refusal_of
 from tracker.text.grammar import VERBS
 from tracker.text.language.i18n import _
@@ -20,6 +21,7 @@ from tracker.ui.router.links import Link, ToCombatant
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext
+from tracker.ui.table.forms.friendly_fire import harmed_friends
 from tracker.ui.table.forms.people import PeopleField
 from tracker.ui.table.preview import preview_rows
 
@@ -57,9 +59,16 @@ class CommandForm(FormMode, FightMode):
         self.context = context
         self.state = context.state
         self._build = build
+        # Whether the GM may think that the form is not there, and so be pressing keys that are meant for the table.
+        self._is_unexpected = False
         for field in fields:
             if isinstance(field, PeopleField):
                 field.arrow_order = context.sequence(self.state)
+
+    def open_unexpectedly(self) -> None:
+        """Open for a key that usually acts at once. Then `n` still ends the turn, and Enter harms no friend."""
+        self._is_unexpected = True
+        self.host.open(self)
 
     @property
     def people(self) -> PeopleField | None:
@@ -106,16 +115,40 @@ class CommandForm(FormMode, FightMode):
         A command that the rules forbid closes the form too, so that keys typed ahead are not swallowed.
         """
         refusal = self.refusal()
-        if refusal is None or isinstance(refusal, Forbidden):
-            self._give(self.command())
-        else:
+        if refusal is not None and not isinstance(refusal, Forbidden):
+            self._is_unexpected |= refusal.code == "nobody"
             self.host.say(translated(refusal), "bad")
+        elif self._holds_fire:
+            names = listed([self.state[who].name for who in self._harmed_friends()], most=4)
+            self.host.say(_("This would harm a friend: {names}. Press ! to do it anyway.").format(names=names), "bad")
+        else:
+            self._give(self.command())
+
+    def _harmed_friends(self) -> Who:
+        try:
+            return harmed_friends(self.state, self.command())
+        except CommandError:
+            return ()
+
+    @property
+    def _holds_fire(self) -> bool:
+        """Whether a friend would be harmed whom the GM may not have meant."""
+        return self._may_be_a_slip() and bool(self._harmed_friends())
+
+    def _may_be_a_slip(self) -> bool:
+        """In a form that was not expected, a digit may have been meant for something else, such as a die."""
+        return self._is_unexpected
 
     def _give(self, command: Command) -> None:
         self.close()
         self.context.give(command)
 
+    def _ends_turn(self, key: Key) -> bool:
+        return self._is_unexpected and key.name in ("n", "space") and self.context.step is None
+
     def press_in(self, field: Field, key: Key) -> bool:
+        if key.name == "space" and field is self.fields[0] and self._ends_turn(key):
+            return False
         if isinstance(field, PeopleField):
             return field.press(key)
         return super().press_in(field, key)
@@ -124,6 +157,10 @@ class CommandForm(FormMode, FightMode):
         modifier = next((field for field in self.fields if isinstance(field, ModifierField)), None)
         if key.name == "!" and isinstance(self.refusal(), Forbidden):
             self._give(replace(self.command(), force=True))
+        elif key.name == "!" and self._holds_fire and self.refusal() is None:
+            self._give(self.command())
+        elif self._ends_turn(key):
+            self._give(Next())
         elif key.name in _MODIFIER_KEYS and modifier is not None:
             modifier.step(_MODIFIER_KEYS[key.name])
         elif not self._press_in_people(key):
@@ -160,6 +197,8 @@ class CommandForm(FormMode, FightMode):
 
     def value_spans(self, field: Field, width: int) -> list[Span]:
         if isinstance(field, PeopleField):
+            if set(field.ids) & set(self._harmed_friends()):
+                return [Span(_("friendly fire: {names}").format(names=field.summary()), "bad")]
             return [Span(field.summary(), "strong")]
         return super().value_spans(field, width)
 

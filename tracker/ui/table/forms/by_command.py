@@ -20,7 +20,7 @@ from tracker.ui.table.forms.loot import LootForm
 FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Attack: AttackForm,
     c.Cast: CastForm,
-    c.Throw: grenades.throw,
+    c.Throw: grenades.ThrowForm,
     c.Move: deeds.move,
     c.Act: deeds.act,
     c.Stunt: stunt.stunt,

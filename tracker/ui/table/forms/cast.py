@@ -135,8 +135,10 @@ class CastForm(ListForm):
         offer = self._offer(who, key)
         if offer.bar:
             return offer.bar
-        target = likeliest_targets(offer, self.context.selected)[0]
-        return ability_target_objection(self.state, offer.actor, key, self.state[target])
+        targets = likeliest_targets(offer, self.context.selected)
+        if not targets:
+            return None
+        return ability_target_objection(self.state, offer.actor, key, self.state[targets[0]])
 
     def _suggest_targets_again(self) -> None:
         """Suggest targets for another ability or user, unless the GM has chosen the targets."""

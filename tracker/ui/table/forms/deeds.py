@@ -170,7 +170,7 @@ def reload(context: FormContext) -> None:
     if len(_fired_weapons(context.state, actor)) < 2:
         context.give(c.Reload(weapon_to_reload(context.state, actor), by=context.by(actor)))
     else:
-        context.host.open(reload_form(context))
+        reload_form(context).open_unexpectedly()
 
 
 def text_form(verb: str, kind: type[c.Say | c.Note | c.Complicate]) -> Callable[..., CommandForm]:

@@ -119,7 +119,7 @@ def treat(context: FormContext) -> None:
         context.give(c.Treat(patient.id))
     else:
         who = PeopleField(context.state, _("who"), [patient.id], among=_needs_treatment)
-        context.host.open(CommandForm(context, "treat", [who], lambda: c.Treat(who.ids[0])))
+        CommandForm(context, "treat", [who], lambda: c.Treat(who.ids[0])).open_unexpectedly()
 
 
 def _has_effects(combatant: Combatant) -> bool:

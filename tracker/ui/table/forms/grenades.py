@@ -17,7 +17,7 @@ from tracker.ui.table.forms.places import zone_field
 
 
 class _TargetFields:
-    """The two fields for where a grenade goes. A cloud goes into a zone, and any other grenade at combatants."""
+    """The fields for where a grenade goes. A cloud goes into a zone, and any other grenade at combatants."""
 
     def __init__(self, state: State, start: c.Throw | c.Blast, grenade: PickField[str]) -> None:
         def goes_into_zone() -> bool:
@@ -33,6 +33,9 @@ class _TargetFields:
         )
         first_target_zone = next((state[who].sheet.zone for who in start.targets), None)
         self.zone = zone_field(state, start.zone or first_target_zone, goes_into_zone)
+        self.mod = ModifierField(start.mod)
+        # Nothing is rolled for a cloud.
+        self.mod.is_shown = lambda: self.mod.entered or not goes_into_zone()
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -49,24 +52,34 @@ def _grenade_options(state: State, thrower: Combatant) -> list[Option[str]]:
     return [Option(key, f"{item_label(state.scenario, key)} ({items.get(key, 0)})") for key in keys]
 
 
-def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
-    state = context.state
-    actor = ActorField(context, old)
-    start = old
-    if start is None:
-        thrower = actor.combatant
-        if not thrower.sheet.grenades:
-            raise nothing_to_choose(_("{name} carries no grenades.").format(name=thrower.noun))
-        first_grenade = _grenade_options(state, thrower)[0].value
-        start = c.Throw(first_grenade, likeliest_targets(offer_of(state, thrower, "throw", first_grenade)))
-    grenade = PickField(_("grenade"), lambda: _grenade_options(state, actor.combatant), start.grenade, key="g")
-    mod = ModifierField(start.mod)
-    target = _TargetFields(state, start, grenade)
+def _likeliest_throw(state: State, thrower: Combatant) -> c.Throw:
+    if not thrower.sheet.grenades:
+        raise nothing_to_choose(_("{name} carries no grenades.").format(name=thrower.noun))
+    first_grenade = _grenade_options(state, thrower)[0].value
+    return c.Throw(first_grenade, likeliest_targets(offer_of(state, thrower, "throw", first_grenade)))
 
-    def build() -> c.Throw:
-        return c.Throw(grenade.value, by=actor.by, mod=mod.value, **target.arguments)
 
-    return ListForm(context, "throw", [target.people, target.zone, grenade, mod, actor], build)
+class ThrowForm(ListForm):
+    """The form for throwing a grenade."""
+
+    def __init__(self, context: FormContext, old: c.Throw | None = None) -> None:
+        state = context.state
+        actor = ActorField(context, old)
+        start = old or _likeliest_throw(state, actor.combatant)
+        grenade = PickField(_("grenade"), lambda: _grenade_options(state, actor.combatant), start.grenade, key="g")
+        target = _TargetFields(state, start, grenade)
+        self._zone = target.zone
+        self._is_new = old is None
+
+        def build() -> c.Throw:
+            return c.Throw(grenade.value, by=actor.by, mod=target.mod.value, **target.arguments)
+
+        super().__init__(context, "throw", [target.people, target.zone, grenade, target.mod, actor], build)
+
+    def _may_be_a_slip(self) -> bool:
+        """A list always has a zone marked, even where every enemy stands among friends."""
+        is_zone_a_guess = self._is_new and self._zone.is_shown() and not self._zone.was_picked
+        return is_zone_a_guess or super()._may_be_a_slip()
 
 
 def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
@@ -76,10 +89,9 @@ def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
     start = old or c.Blast("", (context.someone.id,))
     labels = {key: item_label(scenario, key) for key in scenario.grenade}
     grenade = PickField(_("grenade"), labels, start.grenade, key="g")
-    mod = ModifierField(start.mod)
     target = _TargetFields(context.state, start, grenade)
 
     def build() -> c.Blast:
-        return c.Blast(grenade.value, mod=mod.value, **target.arguments)
+        return c.Blast(grenade.value, mod=target.mod.value, **target.arguments)
 
-    return ListForm(context, "blast", [target.people, target.zone, grenade, mod], build)
+    return ListForm(context, "blast", [target.people, target.zone, grenade, target.mod], build)

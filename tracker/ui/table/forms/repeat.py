@@ -18,6 +18,7 @@ from tracker.text.narration.steps import command_of
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.attack import AttackForm, last_attack
 from tracker.ui.table.forms.cast import CastForm
+from tracker.ui.table.forms.friendly_fire import harmed_friends
 
 
 def _last_action_this_turn(
@@ -45,7 +46,7 @@ def repeat_last_action(context: FormContext) -> None:
     """Repeat the last action. An ability opens its form, since a second heal or stun is seldom for the same target."""
     action = _last_action_this_turn(context.state, context.steps, context.played, context.actor)
     if isinstance(action, Cast):
-        context.host.open(CastForm(context, ability=action.ability))
+        CastForm(context, ability=action.ability).open_unexpectedly()
     else:
         _repeat_attack(context)
 
@@ -66,18 +67,19 @@ def _attack_to_repeat(context: FormContext) -> Attack:
 
 
 def _repeat_attack(context: FormContext) -> None:
-    """Attack at once, or open the form if the targets have fallen or are out of reach in cover."""
+    """Attack at once, or open the form if the targets have fallen, are friends or are out of reach in cover."""
     state = context.state
     actor = context.actor
     attack = _attack_to_repeat(context)
-    targets = tuple(who for who in attack.targets if state[who].standing)
+    friends = harmed_friends(state, replace(attack, by=actor.id))
+    targets = tuple(who for who in attack.targets if state[who].standing and who not in friends)
     attack = replace(attack, targets=targets, by=context.by(actor), force=False)
     weapon = state.scenario.weapon[attack.weapon or actor.sheet.arsenal[0]]
     if not targets:
-        context.host.open(AttackForm(context, _with_new_target(context, attack)))
-    elif all(queries.is_sheltered(state[who], weapon, attack.flank) for who in targets):
-        # The form says that the action would be wasted, and offers the flank.
-        context.host.open(AttackForm(context, attack))
+        AttackForm(context, _with_new_target(context, attack)).open_unexpectedly()
+    elif friends or all(queries.is_sheltered(state[who], weapon, attack.flank) for who in targets):
+        # The form shows who is left, or says that the action would be wasted and offers the flank.
+        AttackForm(context, attack).open_unexpectedly()
     else:
         context.give(attack)
 

@@ -10,7 +10,7 @@ from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.kinds import STATS
 from tracker.fight.state import State
-from tracker.rules.queries import likeliest_enemy
+from tracker.rules.offers.likeliest import likeliest_victim
 from tracker.text.grammar import VERB_WORDS, parse, write
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
@@ -19,7 +19,7 @@ from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms import gm_edits, rolls
 from tracker.ui.table.forms.base import CommandForm, ModifierField
 from tracker.ui.table.forms.effect import EffectForm
-from tracker.ui.table.forms.people import ActorField
+from tracker.ui.table.forms.people import ActorField, PeopleField
 
 _NOTHING = "nothing"
 _TYPED = "typed"
@@ -54,7 +54,7 @@ def _consequence_line(consequence: c.Command, state: State) -> str:
 class _Consequence:
     """The fields that say what follows a success."""
 
-    def __init__(self, context: FormContext, old: c.Command | None) -> None:
+    def __init__(self, context: FormContext, old: c.Command | None, victims: c.Who) -> None:
         labels = {_NOTHING: "—"}
         labels.update((verb, local_word(VERB_WORDS, verb)) for verb in _USUAL)
         labels[_TYPED] = _("a command")
@@ -67,6 +67,9 @@ class _Consequence:
                     chosen = verb
             else:
                 self._forms[verb] = make_form(context)
+                for field in self._forms[verb].all_fields:
+                    if isinstance(field, PeopleField):
+                        field.suggest(victims)
         self._kind = PickField(_("then"), labels, chosen, key="c")
         typed = _consequence_line(old, context.state) if old else ""
         self._line = TextField(_("command"), typed, key="l", is_shown=lambda: self._kind.value == _TYPED)
@@ -109,15 +112,6 @@ class _Consequence:
         return replace(stunt, then=typed.then, force=typed.force, given=typed.given)
 
 
-def _aimed_at_enemy(context: FormContext, actor: ActorField) -> FormContext:
-    """Make the context for a consequence: it falls on the likeliest enemy, unless the GM has selected someone."""
-    victim = context.selected
-    if victim in (None, actor.value):
-        enemy = likeliest_enemy(context.state, actor.combatant)
-        victim = enemy.id if enemy else actor.value
-    return dataclasses.replace(context, selected=victim, force=False)
-
-
 def stunt(context: FormContext, old: c.Stunt | None = None) -> CommandForm:
     start = old or c.Stunt("", c.StatAndSkill(STATS[0]), 11)
     text = TextField(_("does what"), start.text)
@@ -125,7 +119,9 @@ def stunt(context: FormContext, old: c.Stunt | None = None) -> CommandForm:
     aptitude = rolls.AptitudeFields(lambda: actor.combatant, start.ability, stat_key="t", skill_key="k")
     needs = NumberField(_("needs"), start.needs, key="n")
     mod = ModifierField(start.mod)
-    consequence = _Consequence(_aimed_at_enemy(context, actor), start.then)
+    victims = likeliest_victim(context.state, actor.combatant, context.selected)
+    about_victim = dataclasses.replace(context, selected=next(iter(victims), actor.value), force=False)
+    consequence = _Consequence(about_victim, start.then, victims)
 
     def build() -> c.Stunt:
         # With no text yet the odds are still worth seeing.
