@@ -1,6 +1,9 @@
 """A form at the table: fields that answer to their own keys, and a preview of what the form will do.
 
 Where there is room, each field has a row. Otherwise the fields are chips, several to a row.
+
+The arrows alone can fill in any form. Usually ←→ change the field that has the focus. But ↑↓ may be taken, as when
+they choose a combatant, and then ←→ go from field to field. In a field that was reached so, ↑↓ change the value.
 """
 
 import re
@@ -13,7 +16,15 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, column
 from tracker.ui.fields import Field, NumberField, PickField, TextField
 from tracker.ui.input.keys import Key, key_label
-from tracker.ui.router.form_fields import FieldEntry, field_spans, has_choices, is_blank, press_in_field, use_shortcut
+from tracker.ui.router.form_fields import (
+    FieldEntry,
+    field_spans,
+    has_choices,
+    is_being_typed,
+    is_blank,
+    press_in_field,
+    use_shortcut,
+)
 from tracker.ui.router.links import Link, ToField
 from tracker.ui.router.mode import Hints, Mode, ModeHost
 from tracker.ui.router.rows import Extent, Row, View, fit, flow, prose, width_of, window
@@ -23,6 +34,8 @@ from tracker.ui.router.text_entry import TextEntry
 _TEXT_WIDTH_STEP = 12
 _MOST_OPTIONS_IN_A_ROW = 8
 _FOCUS_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+_SIDEWAYS_KEYS = {"left": -1, "right": 1}
+_VERTICAL_KEYS = {"up": -1, "down": 1}
 _FOCUS_MARK = Span("›", "accent")
 
 
@@ -63,6 +76,8 @@ class FormMode(Mode):
         self.note = note
         self.is_large = is_large
         self._focus = fields[0]
+        # The name of the arrow that brought the focus where it is, if one did.
+        self.came_by = ""
         # The field that was last changed or given the focus. A shortcut can change one without moving the focus.
         self.last_used = fields[0]
         self._top = 0
@@ -76,8 +91,15 @@ class FormMode(Mode):
     def focus(self) -> Field:
         return self._focus if self._focus.is_shown() else self.fields[0]
 
-    def give_focus(self, field: Field) -> None:
+    @property
+    def is_walking(self) -> bool:
+        """Whether ←→ go from field to field now, and ↑↓ change the one that has the focus."""
+        is_lone_text = len(self.all_fields) == 1 and isinstance(self.focus, TextField)
+        return self.came_by in _SIDEWAYS_KEYS or is_lone_text
+
+    def give_focus(self, field: Field, came_by: str = "") -> None:
         self._focus = field
+        self.came_by = came_by
         self.last_used = field
 
     def submit(self) -> None:
@@ -89,11 +111,24 @@ class FormMode(Mode):
         field = self.focus
         if not isinstance(field, TextField):
             return None
-        is_arrow = key is not None and key.name in ("left", "right")
-        if is_arrow and field.suggestions and field.is_suggested:
-            # The arrows step through the suggestions, and do not move the cursor.
+        if key is None or key.name not in _SIDEWAYS_KEYS:
+            return self.entries[field]
+        if self._leaves_field(key) or not is_being_typed(field):
+            # The arrow goes to another field or suggestion, and does not move the cursor.
             return None
         return self.entries[field]
+
+    def _leaves_field(self, key: Key) -> bool:
+        """Whether the key is a ← or a → that goes to another field. In a text, the cursor moves while it can."""
+        if key.name not in _SIDEWAYS_KEYS or len(self.fields) < 2:
+            return False
+        field = self.focus
+        if not isinstance(field, TextField) or not is_being_typed(field):
+            return self.is_walking
+        if self.is_walking and field.is_suggested:
+            return True
+        is_at_edge = self.entries[field].is_at_edge(_SIDEWAYS_KEYS[key.name])
+        return is_at_edge and (self.is_walking or key.name == "right")
 
     def typed(self) -> None:
         self.last_used = self.focus
@@ -114,6 +149,8 @@ class FormMode(Mode):
             self._move_focus(1)
         elif key.name == "shift+tab":
             self._move_focus(-1)
+        elif self._leaves_field(key):
+            self._move_focus(_SIDEWAYS_KEYS[key.name], key.name)
         elif self.press_in(self.focus, key):
             self.last_used = self.focus
         elif field := self.field_with_shortcut(key):
@@ -124,12 +161,21 @@ class FormMode(Mode):
 
     def press_in(self, field: Field, key: Key) -> bool:
         """Give a key to the field that has the focus. Return True if the field used it."""
-        return press_in_field(field, key)
+        if not (self.is_walking and key.name in _VERTICAL_KEYS):
+            return press_in_field(field, key)
+        step = _VERTICAL_KEYS[key.name]
+        # Down is the next choice, but the smaller number.
+        field.step(-step if isinstance(field, NumberField) else step)
+        if not field.is_shown():
+            # It was a switch that makes way for the fields after it.
+            following = self.all_fields[self.all_fields.index(field) :]
+            self._focus = next((other for other in following if other.is_shown()), field)
+        return True
 
     def press_other(self, key: Key) -> None:
         """Handle a key that no field has used."""
         if key.name in _FOCUS_KEYS:
-            self._move_focus(_FOCUS_KEYS[key.name])
+            self._move_focus(_FOCUS_KEYS[key.name], key.name)
 
     def field_with_shortcut(self, key: Key) -> Field | None:
         return next((field for field in self.fields if field.key == key.name.lower()), None)
@@ -140,10 +186,10 @@ class FormMode(Mode):
         if wants_focus:
             self.give_focus(field)
 
-    def _move_focus(self, step: int) -> None:
+    def _move_focus(self, step: int, came_by: str = "") -> None:
         fields = self.fields
         index = fields.index(self.focus) + step
-        self.give_focus(fields[index % len(fields)])
+        self.give_focus(fields[index % len(fields)], came_by)
 
     def click(self, link: Link) -> None:
         if not isinstance(link, ToField):
@@ -153,6 +199,7 @@ class FormMode(Mode):
             self._use_shortcut(field, 1)
         elif isinstance(field, TextField):
             field.suggest(field.suggestions[link.option])
+            self.last_used = field
         elif isinstance(field, PickField) and link.option < len(field.options()):
             field.choose_at(link.option)
             self.last_used = field
@@ -165,12 +212,27 @@ class FormMode(Mode):
         return ToField(self.all_fields.index(field), option)
 
     def hints(self) -> Hints:
-        hints = super().hints()
-        if len(self.fields) > 1:
-            hints.append(("tab", _("next field")))
-        if has_choices(self.focus):
-            hints.append(("right", _("another choice")))
-        return hints
+        return [*super().hints(), *self.change_hints(), *self.next_field_hints()]
+
+    def change_hints(self) -> Hints:
+        """Name the arrow that changes the field that has the focus."""
+        field = self.focus
+        if is_being_typed(field) and not (self.is_walking and has_choices(field)):
+            return []
+        if isinstance(field, NumberField):
+            return [("up" if self.is_walking else "right", _("one more"))]
+        return [("down" if self.is_walking else "right", _("another choice"))]
+
+    def next_field_hints(self) -> Hints:
+        if len(self.fields) < 2:
+            return []
+        key = "right" if self.is_walking or is_being_typed(self.focus) else self.next_field_key
+        return [(key, _("next field"))]
+
+    @property
+    def next_field_key(self) -> str:
+        """The key that goes on from a field which ←→ change."""
+        return "down"
 
     def preview(self, width: int, height: int) -> list[Row]:
         """Draw what goes under the fields."""
@@ -214,16 +276,22 @@ class FormMode(Mode):
         return [Row(fit(self.value_spans(field, width), width))]
 
     def _option_chips(self, field: PickField[Any]) -> list[list[Span]]:
+        """Draw the options. Several that the rules forbid are only counted, until the user turns to this field."""
         chosen = field.index
         chips = []
+        barred = []
         for index, option in enumerate(field.options()):
             tone: Tone = "plain"
             if index == chosen:
                 tone = "chosen"
             elif self.is_barred(field, option.value):
                 tone = "barred"
+                barred.append(index)
             chips.append([Span(option.label, tone, self.link_to(field, index))])
-        return chips
+        if len(barred) < 2 or field is self.last_used:
+            return chips
+        allowed = [chip for index, chip in enumerate(chips) if index not in barred]
+        return [*allowed, [Span(_("not allowed: {count}").format(count=len(barred)), "dim")]]
 
     def suggestion_rows(self, width: int) -> list[Row]:
         """Draw the suggestions of the text that has the focus, from the row of the chosen one."""

@@ -39,10 +39,20 @@ class FieldEntry(TextEntry):
         self._selection = selection
         self._field.is_suggested = selection == (0, len(self.text))
 
+    def is_at_edge(self, step: int) -> bool:
+        """Whether the cursor can go no further to the left (-1) or to the right (1)."""
+        edge = len(self.text) if step > 0 else 0
+        return self.selection == (edge, edge)
+
 
 def has_choices(field: Field) -> bool:
     """Whether the field has options or suggestions to step through."""
     return isinstance(field, PickField) or (isinstance(field, TextField) and bool(field.suggestions))
+
+
+def is_being_typed(field: Field) -> bool:
+    """Whether the field is a text in which ←→ move the cursor, and do not step through suggestions."""
+    return isinstance(field, TextField) and not (field.suggestions and field.is_suggested)
 
 
 def use_shortcut(field: Field, step: int) -> bool:

@@ -52,11 +52,9 @@ class CommandForm(FormMode, FightMode):
         note: str = "",
     ) -> None:
         """`build` reads the fields, and may raise CommandError. With no `title`, the verb's summary is the title."""
-        title = title or _(VERBS[verb].summary)
-        if context.purpose:
-            title = f"{context.purpose} · {title}"
-        super().__init__(context.host, title, fields, note=note)
+        super().__init__(context.host, "", fields, note=note)
         self.context = context
+        self.set_title(title or _(VERBS[verb].summary))
         self.state = context.state
         self._build = build
         # Whether the GM may think that the form is not there, and so be pressing keys that are meant for the table.
@@ -64,6 +62,10 @@ class CommandForm(FormMode, FightMode):
         for field in fields:
             if isinstance(field, PeopleField):
                 field.arrow_order = context.sequence(self.state)
+
+    def set_title(self, title: str) -> None:
+        purpose = self.context.purpose
+        self.title = f"{purpose} · {title}" if purpose else title
 
     def open_unexpectedly(self) -> None:
         """Open for a key that usually acts at once. Then `n` still ends the turn, and Enter harms no friend."""
@@ -76,6 +78,10 @@ class CommandForm(FormMode, FightMode):
         if isinstance(self.focus, PeopleField):
             return self.focus
         return next((field for field in self.fields if isinstance(field, PeopleField)), None)
+
+    @property
+    def is_walking(self) -> bool:
+        return isinstance(self.focus, PeopleField) or super().is_walking
 
     @property
     def accepts_tags(self) -> bool:
@@ -119,6 +125,7 @@ class CommandForm(FormMode, FightMode):
             self._is_unexpected |= refusal.code == "nobody"
             self.host.say(translated(refusal), "bad")
         elif self._holds_fire:
+            self._is_unexpected = True
             names = listed([self.state[who].name for who in self._harmed_friends()], most=4)
             self.host.say(_("This would harm a friend: {names}. Press ! to do it anyway.").format(names=names), "bad")
         else:
@@ -147,10 +154,11 @@ class CommandForm(FormMode, FightMode):
         return self._is_unexpected and key.name in ("n", "space") and self.context.step is None
 
     def press_in(self, field: Field, key: Key) -> bool:
-        if key.name == "space" and field is self.fields[0] and self._ends_turn(key):
-            return False
         if isinstance(field, PeopleField):
             return field.press(key)
+        if field is self.fields[0] and self._ends_turn(key):
+            # Or else Space would only step this field.
+            return False
         return super().press_in(field, key)
 
     def press_other(self, key: Key) -> None:
@@ -171,6 +179,9 @@ class CommandForm(FormMode, FightMode):
         people = self.people
         if people is None or key.name in ("left", "right"):
             return False
+        if key.name in ("up", "down") and self.came_by in ("up", "down"):
+            # These keys led here before the field was shown. From it, ←→ lead on.
+            self.give_focus(people)
         return people.press(key)
 
     def click(self, link: Link) -> None:
@@ -188,17 +199,28 @@ class CommandForm(FormMode, FightMode):
             field.chosen = chosen
 
     def hints(self) -> Hints:
-        hints = super().hints()
         people = self.people
         if people is None or isinstance(self.focus, TextField):
-            return hints
-        # They go after Enter and Esc.
-        return [*hints[:2], *people.hints(), *hints[2:]]
+            return super().hints()
+        if people is self.focus:
+            return [*super().hints(), *people.group_hints()]
+        if self.is_walking:
+            return super().hints()
+        return [*super().hints(), ("down", _("or 1–9: who")), *people.group_hints()]
+
+    def change_hints(self) -> Hints:
+        if isinstance(self.focus, PeopleField):
+            return [("down", _("or 1–9: who"))]
+        return super().change_hints()
+
+    @property
+    def next_field_key(self) -> str:
+        return "down" if self.people is None else "tab"
 
     def value_spans(self, field: Field, width: int) -> list[Span]:
         if isinstance(field, PeopleField):
             if set(field.ids) & set(self._harmed_friends()):
-                return [Span(_("friendly fire: {names}").format(names=field.summary()), "bad")]
+                return [Span(_("{names} (friendly fire!)").format(names=field.summary()), "bad")]
             return [Span(field.summary(), "strong")]
         return super().value_spans(field, width)
 

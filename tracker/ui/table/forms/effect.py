@@ -178,7 +178,8 @@ class EffectForm(CommandForm):
 
     def _description_rows(self, width: int) -> list[Row]:
         if not self._name.entered:
-            return prose(_("Type a name, or {key} for the next.").format(key=key_label("e")), width, "dim")
+            next_key = "down" if self.focus is self._name else "e"
+            return prose(_("Type a name, or {key} for the next.").format(key=key_label(next_key)), width, "dim")
         scenario = self.state.scenario
         if self._adopts_library_rules or scenario.rules_for(self._key) is not LABEL:
             text = condition_summary(scenario, self._key)

@@ -78,7 +78,7 @@ class ThrowForm(ListForm):
 
     def _may_be_a_slip(self) -> bool:
         """A list always has a zone marked, even where every enemy stands among friends."""
-        is_zone_a_guess = self._is_new and self._zone.is_shown() and not self._zone.was_picked
+        is_zone_a_guess = self._is_new and bool(self._zone.is_shown()) and not self._zone.was_picked
         return is_zone_a_guess or super()._may_be_a_slip()
 
 

@@ -18,7 +18,6 @@ from tracker.ui.table.forms.people import PeopleField
 T = TypeVar("T")
 _MOST_NUMBERED = 9
 _FEWEST_ROWS = 5
-_LIST_KEYS = {"up": -1, "down": 1}
 
 
 class ListField(PickField[T]):
@@ -43,6 +42,10 @@ class ListForm(CommandForm):
 
     _list_top = 0
 
+    @property
+    def is_walking(self) -> bool:
+        return isinstance(self.focus, ListField) or super().is_walking
+
     def press(self, key: Key) -> None:
         field = self.focus
         if not isinstance(field, ListField) or key.digit is None:
@@ -51,12 +54,6 @@ class ListForm(CommandForm):
             self._choose(field, key.digit - 1)
         else:
             self.host.say(_("The list has no number {number}.").format(number=key.digit), "bad")
-
-    def press_in(self, field: Field, key: Key) -> bool:
-        if isinstance(field, ListField) and key.name in _LIST_KEYS:
-            field.step(_LIST_KEYS[key.name])
-            return True
-        return super().press_in(field, key)
 
     def click(self, link: Link) -> None:
         field = self.focus
@@ -73,11 +70,10 @@ class ListForm(CommandForm):
         if following and isinstance(following[0], ListField | PeopleField):
             self.give_focus(following[0])
 
-    def hints(self) -> Hints:
-        if not isinstance(self.focus, ListField):
-            return super().hints()
-        choose = _("or 1–9: {what}").format(what=self.focus.label)
-        return [("enter", _("do it")), ("escape", _("cancel")), ("down", choose), ("tab", _("next field"))]
+    def change_hints(self) -> Hints:
+        if isinstance(self.focus, ListField):
+            return [("down", _("or 1–9: {what}").format(what=self.focus.label))]
+        return super().change_hints()
 
     def _option_spans(
         self, field: ListField[Any], index: int, option: Option[Any], width: int | None = None
@@ -107,6 +103,9 @@ class ListForm(CommandForm):
     def _list_rows(self, field: ListField[Any], width: int, room: int) -> tuple[list[Row], Extent]:
         """Draw a row for each option. If those do not fit but all the labels alone do, draw the labels."""
         options = field.options()
+        folded = self._folded_rows(field, width)
+        if 0 < len(folded) <= room:
+            return folded, Extent(0, 0, 0)
         if room < len(options) <= _MOST_NUMBERED:
             chips = [self._option_spans(field, index, option) for index, option in enumerate(options)]
             rows = flow(chips, width, gap=1)
@@ -115,13 +114,32 @@ class ListForm(CommandForm):
         chosen = field.index
         top = window(len(options), room, self._list_top, chosen)
         self._list_top = top
+        shown = range(top, min(len(options), top + room))
+        return self._described_rows(field, shown, width), Extent(top, room, len(options))
+
+    def _described_rows(self, field: ListField[Any], indexes: Sequence[int], width: int) -> list[Row]:
+        options = field.options()
         longest_label = max(cell_len(option.label) for option in options)
         label_width = min(width // 2, longest_label)
         rows = []
-        for index, option in enumerate(options[top : top + room], top):
+        for index in indexes:
+            option = options[index]
             spans = [*self._option_spans(field, index, option, label_width), *field.describe(option.value)]
-            rows.append(Row(fit(spans, width), self.link_to(field, index), index == chosen))
-        return rows, Extent(top, room, len(options))
+            rows.append(Row(fit(spans, width), self.link_to(field, index), index == field.index))
+        return rows
+
+    def _folded_rows(self, field: ListField[Any], width: int) -> list[Row]:
+        """If the rules forbid several options, draw those together under the rest, with their numbers."""
+        options = field.options()
+        if len(options) > _MOST_NUMBERED:
+            return []
+        others = [index for index in range(len(options)) if index != field.index]
+        barred = [index for index in others if self.is_barred(field, options[index].value)]
+        if len(barred) < 2:
+            return []
+        described = [index for index in range(len(options)) if index not in barred]
+        chips = [self._option_spans(field, index, options[index]) for index in barred]
+        return self._described_rows(field, described, width) + flow(chips, width, gap=1)
 
     def _other_field_rows(self, listed: Field, width: int) -> list[Row]:
         """Draw all the fields but the listed one."""

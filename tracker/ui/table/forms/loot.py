@@ -105,14 +105,14 @@ class LootForm(CommandForm):
         return field
 
     def press_in(self, field: Field, key: Key) -> bool:
-        if key.name in ("up", "down") and not isinstance(field, PeopleField):
+        if key.name in ("up", "down") and not self.is_walking:
             # The arrows go from row to row, and do not choose combatants.
             self._move_focus(1 if key.name == "down" else -1)
             return True
         return super().press_in(field, key)
 
     def hints(self) -> Hints:
-        if isinstance(self.focus, PeopleField):
+        if self.is_walking:
             return super().hints()
         return [("enter", _("do it")), ("escape", _("cancel")), ("right", _("who gets it")), ("down", _("next thing"))]
 

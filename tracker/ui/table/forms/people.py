@@ -133,6 +133,10 @@ class PeopleField(Field):
         self._forget_group()
         self._is_suggestion = True
 
+    def keep_list(self) -> None:
+        """Have the next choice add to or drop from several who are filled in. A single one is still replaced."""
+        self._is_suggestion = len(self._chosen) < 2
+
     def _choose_members(self, group: Group) -> None:
         wants_absent = all(combatant.away for combatant in self._offered())
         found = members(self._state, group, wants_absent)
@@ -230,8 +234,8 @@ class PeopleField(Field):
             return False
         return True
 
-    def hints(self) -> Hints:
-        hints = [("down", _("or 1–9: who"))]
+    def group_hints(self) -> Hints:
+        hints = []
         if self.takes_many():
             if self._numbered_groups("zone"):
                 hints.append(("z", _("zone")))
@@ -268,8 +272,13 @@ def groups_of(**fields: PeopleField) -> dict[str, Selectors]:
 class ActorField(PickField[int]):
     """The choice of who does the action."""
 
-    def __init__(self, context: FormContext, old: Command | None, usual: Combatant | None = None) -> None:
-        """It starts with the actor of the `old` command, or else with `usual`, or else with the context's actor."""
+    def __init__(
+        self, context: FormContext, old: Command | None, usual: Combatant | None = None, second: int | None = None
+    ) -> None:
+        """It starts with the actor of the `old` command, or else with `usual`, or else with the context's actor.
+
+        `second` is whom the field's key gives first.
+        """
         self._context = context
         if old is not None:
             usual = actor_of(context.state, old)
@@ -277,7 +286,7 @@ class ActorField(PickField[int]):
             usual = context.actor
         others = [other for other in context.state.lineup() if other.in_play and other.id != usual.id]
         # Those with an action readied are the likeliest to act out of turn.
-        others.sort(key=lambda other: not other.readied)
+        others.sort(key=lambda other: (other.id != second, not other.readied))
         names = {combatant.id: combatant.name for combatant in (usual, *others)}
         super().__init__(_("by"), names, usual.id, key="b")
 

@@ -69,7 +69,9 @@ class AptitudeFields:
             return [Option(None, "—"), *(Option(name, label(name)) for name in names)]
 
         self.stat = PickField(_("stat"), {stat: label(stat) for stat in STATS}, start.stat, stat_key, is_shown)
-        self.skill = PickField[str | None](_("skill"), skills, start.skill, skill_key, is_shown)
+        self.skill = PickField[str | None](
+            _("skill"), skills, start.skill, skill_key, lambda: is_shown() and len(skills()) > 1
+        )
 
     @property
     def value(self) -> c.StatAndSkill:

@@ -17,7 +17,8 @@ from tracker.text.grammar.vocabulary.item_names import thing_key
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label, label, weapon_label
 from tracker.text.render.spans import Span
-from tracker.ui.fields import NumberField, Option, PickField, TextField
+from tracker.ui.fields import Field, NumberField, Option, PickField, TextField
+from tracker.ui.input.keys import Key
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
@@ -127,6 +128,17 @@ class AmountForm(CommandForm):
         self._is_loss = PickField(_("change"), {False: _("gains"), True: _("loses")}, is_loss, "l")
         fields = [self._thing, self._count, self._who, self._is_loss]
         super().__init__(context, "lose" if is_loss else "gain", fields, self._amount)
+
+    def press_in(self, field: Field, key: Key) -> bool:
+        if field is self._thing and key.name == "down" and not self.is_walking:
+            # Here ←→ choose the thing, so this is the arrow that leads on.
+            self.give_focus(self._count, came_by="right")
+            return True
+        return super().press_in(field, key)
+
+    @property
+    def next_field_key(self) -> str:
+        return "down" if self.focus is self._thing else super().next_field_key
 
     def _amount(self) -> c.Gain | c.Lose:
         self._thing.require()
