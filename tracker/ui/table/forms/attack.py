@@ -1,6 +1,7 @@
 """The attack form, which opens with the likeliest target and weapon filled in."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from tracker.rules.offers.listing import offers_of
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed, weapon_label
 from tracker.ui.fields import FlagField, NumberField, Option, PickField, TextField
+from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.rows import Row, hint
 from tracker.ui.table.context import FormContext
@@ -198,7 +200,7 @@ class AttackForm(CommandForm):
         return self._flank.value or any(self.state[who].in_cover for who in self._targets.ids)
 
     def _can_name_skill(self) -> bool:
-        if not self._more.value:
+        if not self._more.value or len(self._skill_options()) < 2:
             return False
         defence = self._defence.value
         return defence is not None and defence.kind in ("dodge", "block")
@@ -260,9 +262,32 @@ class AttackForm(CommandForm):
             rows[-1] = Row(hint("!", _("do it anyway")))
         return [*rows, *comparison]
 
+    def _keep_aim_or_burst(self) -> None:
+        """An aimed attack is one strike (5.8), so whichever of the two was chosen last takes the other's place."""
+        if not self._aim.entered or self._strikes.value == 1:
+            return
+        if self.last_used is self._strikes:
+            self._aim.suggest("")
+        else:
+            self._strikes.chosen = 1
+
+    def _settle_after(self, change: Callable[[], None]) -> None:
+        """Make a change. An old command that was forced with both an aim and a burst keeps them until one changes."""
+        before = self._aim.entered, self._strikes.value
+        change()
+        if (self._aim.entered, self._strikes.value) != before:
+            self._keep_aim_or_burst()
+
+    def press(self, key: Key) -> None:
+        self._settle_after(partial(super().press, key))
+
+    def typed(self) -> None:
+        super().typed()
+        self._keep_aim_or_burst()
+
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem) and len(self._targets.ids) == 1:
             # The comparison has no row for the first option, which leaves the choice to the target.
             self._defence.choose_at(link.place + 1)
         else:
-            super().click(link)
+            self._settle_after(partial(super().click, link))
