@@ -14,12 +14,13 @@ from tracker.rules.offers.likeliest import likeliest_targets
 from tracker.rules.offers.listing import offer_of
 from tracker.rules.offers.offer import Offer
 from tracker.rules.step import Objection
+from tracker.rules.upkeep import would_affect
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
 from tracker.ui.fields import Option, PickField
-from tracker.ui.input.keys import Key
+from tracker.ui.input.keys import Key, key_label
 from tracker.ui.panels.sheet import ability_status_text
 from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, prose
@@ -55,13 +56,24 @@ def _healer_after_fight(context: FormContext) -> Combatant | None:
     return None
 
 
+def _likeliest_user(context: FormContext) -> Combatant:
+    """Take the actor, or the selected combatant if only that one has abilities."""
+    healer = _healer_after_fight(context)
+    if healer is not None:
+        return healer
+    state = context.state
+    if not state.abilities(context.actor) and state.abilities(context.someone):
+        return context.someone
+    return context.actor
+
+
 class CastForm(ListForm):
     """The form for using an ability. Its targets follow the ability until the GM chooses them."""
 
     def __init__(self, context: FormContext, old: Cast | None = None, ability: str | None = None) -> None:
         self.context = context
         self.state = context.state
-        self._actor = ActorField(context, old, _healer_after_fight(context))
+        self._actor = ActorField(context, old, None if old else _likeliest_user(context), second=context.selected)
         user = self._actor.combatant
         self._first_user = user.id
         self._first_abilities = [old.ability] if old else list(self.state.abilities(user))
@@ -69,7 +81,7 @@ class CastForm(ListForm):
             raise nothing_to_choose(_("{name} has no abilities.").format(name=user.name))
         # Every row of the list asks for this at every key.
         self._objection = cache(self._find_objection)
-        chosen = old.ability if old else ability or self._first_usable_ability()
+        chosen = old.ability if old else ability or self._likeliest_ability()
         self._ability_key = ListField(_("ability"), self._ability_options, self._describe, chosen, key="a")
         self._suggested_targets: Who = ()
         if old is None:
@@ -83,15 +95,36 @@ class CastForm(ListForm):
             self.state, _("at"), targets, many=lambda: self._ability.area, selectors=start.groups.get("targets")
         )
         self._mod = ModifierField(start.mod)
+        self._mod.is_shown = lambda: self._mod.entered or self._has_roll
         fields = [self._ability_key, self._targets, self._mod, self._actor]
-        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=user.noun))
+        self._is_new = old is None
+        super().__init__(context, "cast", fields, self._cast, self._title())
+
+    def _title(self) -> str:
+        return _("Abilities of {name}").format(name=self._actor.combatant.noun)
 
     @property
     def _ability(self) -> Ability:
         return self.state.scenario.ability[self._ability_key.value]
 
-    def _first_usable_ability(self) -> str | None:
-        return next((key for key in self._first_abilities if self._objection(self._first_user, key) is None), None)
+    @property
+    def _has_roll(self) -> bool:
+        ability = self._ability
+        return ability.has_check or ability.is_resisted or ability.harms or ability.strike is not None
+
+    def _likeliest_ability(self) -> str | None:
+        """Take the first usable ability that suits the selected combatant, or else the first usable one."""
+        usable = [key for key in self._first_abilities if self._objection(self._first_user, key) is None]
+        suitable = [key for key in usable if self._suits_selected(key)]
+        return next(iter(suitable or usable), None)
+
+    def _suits_selected(self, key: str) -> bool:
+        selected = self.context.selected
+        if selected is None or selected == self._first_user:
+            return False
+        if selected not in likeliest_targets(self._offer(self._first_user, key), selected):
+            return False
+        return would_affect(self.state[selected], self.state.scenario.ability[key])
 
     def _ability_options(self) -> list[Option[str]]:
         """List the user's abilities. For a user who has none, keep those that the form opened with."""
@@ -146,6 +179,10 @@ class CastForm(ListForm):
             self._suggested_targets = self._likeliest_targets()
             self._targets.suggest(self._suggested_targets)
 
+    def _follow_change(self) -> None:
+        self._suggest_targets_again()
+        self.set_title(self._title())
+
     def _ability_and_user(self) -> tuple[str, int]:
         return self._ability_key.value, self._actor.value
 
@@ -153,13 +190,13 @@ class CastForm(ListForm):
         before = self._ability_and_user()
         super().press(key)
         if self._ability_and_user() != before:
-            self._suggest_targets_again()
+            self._follow_change()
 
     def click(self, link: Link) -> None:
         before = self._ability_and_user()
         super().click(link)
         if self._ability_and_user() != before:
-            self._suggest_targets_again()
+            self._follow_change()
 
     def is_barred(self, field: PickField[Any], value: object) -> bool:
         if field is self._ability_key:
@@ -174,9 +211,22 @@ class CastForm(ListForm):
             targets = ()
         return Cast(self._ability_key.value, targets, by=self._actor.by, mod=self._mod.value, groups=groups)
 
+    def _other_user_rows(self, width: int) -> list[Row]:
+        """Say how to reach the selected combatant's own abilities, while the form lists another's."""
+        selected = self.context.selected
+        if not self._is_new or selected is None or selected == self._actor.value:
+            return []
+        other = self.state[selected]
+        if self._actor.value != self.state.active or not (other.in_play and self.state.abilities(other)):
+            return []
+        text = _("{actor}'s turn. {key}: {name}'s abilities")
+        text = text.format(actor=self._actor.combatant.noun, key=key_label(self._actor.key), name=other.noun)
+        return [row._replace(link=self.link_to(self._actor)) for row in prose(text, width, "accent")]
+
     def preview(self, width: int, height: int) -> list[Row]:
         """Draw the odds or the refusal, and then as much of the description as fits."""
-        rows = super().preview(width, height)
+        rows = self._other_user_rows(width)
+        rows += super().preview(width, max(1, height - len(rows)))
         description = prose(ability_summary(self.state.scenario, self._ability_key.value), width, "dim")
         if self._ability.notes:
             description = prose(self._ability.notes, width, "accent") + description
