@@ -10,11 +10,14 @@ from tracker.fight import commands as c
 from tracker.rules.decide import decide
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms import deeds, gm_edits, grenades, rolls, scene, stunt, things
+from tracker.ui.table.forms.adding import AddForm
 from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.cast import CastForm
 from tracker.ui.table.forms.effect import EffectForm
 from tracker.ui.table.forms.loot import LootForm
+from tracker.ui.table.forms.people import PeopleField
+from tracker.ui.table.forms.spots import weak_spot
 
 # Each takes a context and, optionally, a command of its kind to be filled in with.
 FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
@@ -50,6 +53,7 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Fill: scene.fill,
     c.Vent: scene.vent,
     c.HideZone: scene.hide_zone,
+    c.HideSpot: weak_spot,
     c.Trigger: scene.TriggerForm,
     c.Skip: partial(scene.TriggerForm, kind=c.Skip),
     c.Stop: partial(scene.TriggerForm, kind=c.Stop),
@@ -61,7 +65,7 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Heal: gm_edits.heal,
     c.SetEffect: EffectForm,
     c.Clear: gm_edits.clear,
-    c.Add: gm_edits.add,
+    c.Add: AddForm,
     c.Enter: gm_edits.enter,
     c.SetInitiative: gm_edits.initiative,
     **dict.fromkeys((c.Cover, c.SetCondition, c.Leave, c.Remove, c.Treat), gm_edits.change_who),
@@ -85,4 +89,9 @@ def filled_form(context: FormContext, old: c.Command) -> CommandForm | None:
     # A stunt's check may have failed both times, and so have hidden a difference.
     if isinstance(old, c.Stunt) and isinstance(rebuilt, c.Stunt) and old.then != rebuilt.then:
         return None
-    return form if old_facts == rebuilt_facts else None
+    if old_facts != rebuilt_facts:
+        return None
+    for field in form.all_fields:
+        if isinstance(field, PeopleField):
+            field.keep_list()
+    return form

@@ -1,30 +1,26 @@
 """The forms with which the GM changes the fight directly: wounds, effects and the roster."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import schema
-from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
-from tracker.fight.schema import keywords, readers
-from tracker.fight.schema.linking import overlay
-from tracker.fight.sheet import Sheet
-from tracker.fight.state import Combatant, State
+from tracker.fight.kinds import SEVERITIES
+from tracker.fight.schema import keywords
+from tracker.fight.state import Combatant
 from tracker.rules.wounds import worst_wound_index
 from tracker.text.describe.combatants import wound_text
-from tracker.text.grammar import VERBS, quoted, write
-from tracker.text.grammar.reading.line import Line
+from tracker.text.grammar import write
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_label, label
 from tracker.text.render.spans import capital
-from tracker.ui.fields import FlagField, NumberField, Option, PickField, TextField
+from tracker.ui.fields import NumberField, Option, PickField, TextField
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.people import PeopleField, groups_of
-from tracker.ui.table.forms.places import place_names, read_place
 
 Word = TypeVar("Word", bound=str)
 # Stands in place of a wound's number, which starts from 1.
@@ -141,47 +137,6 @@ def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
 
     name = PickField(_("effect"), effects, start.name, key="e")
     return CommandForm(context, "clear", [who, name], lambda: c.Clear(who.ids, name.value, groups=groups_of(who=who)))
-
-
-def _add_by_name(state: State, name: str, count: int, changes: dict[str, Any]) -> c.Add:
-    """Read the name as the `add` command would. What is left empty in the form stays as in the template."""
-    command = VERBS["add"].parse(Line(quoted(name), state))
-    assert isinstance(command, c.Add)
-    filled = {key: value for key, value in changes.items() if value}
-    return replace(command, sheet=overlay(command.sheet, filled), count=count)
-
-
-def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
-    """Make the form that adds combatants to the fight."""
-    state = context.state
-    start = old or c.Add(Sheet(""), 1)
-    sheet = start.sheet
-    templates = [capital(key) for key in state.scenario.template]
-    templates += [template.name for template in state.scenario.library.values()]
-    name = TextField(_("name or template"), sheet.name, suggestions=templates)
-    count = NumberField(_("how many"), start.count, readers.Number(1, MAX_COMBATANTS), key="x")
-    side = TextField(_("side"), sheet.side or "", key="s", suggestions=place_names(state, "side"))
-    zone = TextField(_("zone"), sheet.zone or "", key="z", suggestions=place_names(state, "zone"))
-    player = FlagField(_("player"), bool(sheet.player), key="p")
-    hidden = FlagField(_("hidden"), bool(sheet.hidden), key="h")
-
-    def build() -> c.Add:
-        changes = {
-            "side": read_place(side, state, "side"),
-            "zone": read_place(zone, state, "zone"),
-            "player": player.value,
-            "hidden": hidden.value,
-        }
-        if old is None or name.value != old.sheet.name:
-            return _add_by_name(state, name.require(), count.value or 1, changes)
-        changed_sheet = overlay(old.sheet, changes)
-        if count.value == old.count:
-            return c.Add(changed_sheet, old.count, old.owner, old.dice, old.bonus)
-        # A number in the field replaces a count that was rolled.
-        return c.Add(changed_sheet, count.value or 1, old.owner, (), 0)
-
-    note = _("A template, a combatant to copy, or a new name.")
-    return CommandForm(context, "add", [name, count, side, zone, player, hidden], build, note=note)
 
 
 def _is_away(combatant: Combatant) -> bool:
