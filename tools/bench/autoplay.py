@@ -23,7 +23,7 @@ def _measure(folder, report, name, line, scenario_text=SCENARIO, shows="Round 2"
     scenario = Path(folder, "auto.toml")
     scenario.write_text(scenario_text)
     times = {"next": [], "run": []}
-    with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "auto")], "Wounds") as terminal:
+    with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "auto")], "Weapons") as terminal:
         screen_time(terminal, ":start\r")
         for _run in range(8):
             times["next"] += [key_time(terminal, "n") for _hero in range(4)]

@@ -33,7 +33,7 @@ def correcting(folder, report):
     save = shutil.copy(save_of(folder, 12, COMMANDS), Path(folder, "correcting.toml"))
     step = wounding_step(Session.from_save(read_save(save)))
     times = {"next": [], "preview": [], "confirm": []}
-    with started([*PROGRAM, "play", save], "Wounds") as terminal:
+    with started([*PROGRAM, "play", save], "Weapons") as terminal:
         for _run in range(20):
             terminal.send(f"[g{step}\r1")
             settle(terminal)

@@ -45,7 +45,7 @@ def key_time(terminal, key):
 
 def table(folder, combatants, commands):
     save = shutil.copy(save_of(folder, combatants, commands), Path(folder, f"playing-{combatants}-{commands}.toml"))
-    return started([*PROGRAM, "play", save], "Wounds")
+    return started([*PROGRAM, "play", save], "Weapons")
 
 
 def play_turn(terminal, times):
@@ -74,9 +74,11 @@ def start_up(folder, report):
     russian = []
     theirs = []
     for _run in range(25):
-        with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Wounds") as terminal:
+        with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Weapons") as terminal:
             ours.append(terminal.seconds_to_start)
-        with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "new")], "Раны") as terminal:
+        with started(
+            [*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "new")], "Оружие"
+        ) as terminal:
             russian.append(terminal.seconds_to_start)
         with started(BASELINE, "Change") as terminal:
             theirs.append(terminal.seconds_to_start)
@@ -131,7 +133,7 @@ def other_screens(folder, report):
     saves.mkdir()
     times = {name: [] for name, _key, _leave in TOUR}
     play = [*PROGRAM, "play", shutil.copy(save_of(folder, 12, 10), saves), "--saves", saves]
-    with started(BASELINE, "Change") as baseline, started(play, "Wounds") as terminal:
+    with started(BASELINE, "Change") as baseline, started(play, "Weapons") as terminal:
         for _tour in range(6):
             for name, key, leave in TOUR:
                 times[name].append(screen_time(terminal, key))
@@ -174,7 +176,7 @@ def keys(folder, report):
         for name, times in larger.items():
             report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 1.5)
     report("memory at the table", memory, label_memory, 1.6, unit="MB")
-    with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "ru")], "Раны") as terminal:
+    with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "ru")], "Оружие") as terminal:
         screen_time(terminal, "\r")
         terminal.wait_for("Раунд 1")
         time.sleep(1)

@@ -335,6 +335,13 @@ ACTIONS: list[Action[Any]] = [
         _form("trigger", "`", c.Trigger),
         _form("skip", "~", c.Skip),
         _form("stop", "", c.Stop),
+        Action(
+            "weak-spot",
+            "",
+            N_("Tell the players of a weak spot, or hide it"),
+            lambda table: table.open(FORMS[c.HideSpot](table.context())),
+            "weak-spot, уязвимое-место",
+        ),
         _form("field", "F", c.SetField),
         _form("fill", "(", c.Fill),
         _form("vent", ")", c.Vent),

@@ -111,6 +111,7 @@ class PrepScreen(MainScreen):
         Binding("pagedown", f"scroll_file({PAGE_LINES})"),
     ]
     actions = ACTIONS
+    leading = ("add-group", "make", "edit", "drop", "more", "fewer", "import", "undo", "save", "simulate", "play")
 
     def __init__(self, app_state: AppState, draft: Draft, to_import: Sequence[Grid] = ()) -> None:
         """`to_import` are the tabs of a spreadsheet, whose preview opens at once."""

@@ -59,6 +59,7 @@ class CommandForm(FormMode, FightMode):
         self._build = build
         # Whether the GM may think that the form is not there, and so be pressing keys that are meant for the table.
         self._is_unexpected = False
+        self.sets_initiative = verb in ("init", "delay")
         for field in fields:
             if isinstance(field, PeopleField):
                 field.arrow_order = context.sequence(self.state)

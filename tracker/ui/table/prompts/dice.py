@@ -29,8 +29,12 @@ class DicePrompt(Prompt):
         if place == 0:
             self._before, self._facts = self.session.so_far()
         self._state = apply_facts(self._before, self._facts)
+        self.sets_initiative = self.question.kind == "initiative"
 
     def spotlight(self) -> Spotlight:
+        if self.sets_initiative:
+            # The order shows what has been rolled so far.
+            return Spotlight(self._state, self.question.who)
         return Spotlight(self._before, self.question.who)
 
     def is_put_aside_by(self, key: Key) -> bool:
