@@ -59,7 +59,7 @@ def _defence_points(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
         cues = fragment.cues
         if fragment.mood == "negated" and cues & {"dodge", "block", "defend", "sidestep", "protect"}:
             points["undefended"] = max(points["undefended"], 1)
-        elif fragment.mood == "done" or (fragment.mood != "negated" and any(word.die for word in fragment.words)):
+        elif fragment.mood == "done" or (fragment.mood != "negated" and fragment.dice):
             for cue in cues & _DEFENCE_CUES.keys():
                 kind, weight = _DEFENCE_CUES[cue]
                 points[kind] += weight
@@ -197,7 +197,7 @@ def _reacts(fragments: Sequence[Fragment], ability: str | None) -> bool | None:
     for fragment in fragments:
         cues = fragment.cues
         is_named = any(ability in word.things for word in fragment.words)
-        if fragment.words[-1].text == "?":
+        if fragment.has_question_mark:
             continue
         if cues & {"no", "not", "unreal"}:
             return False
@@ -208,7 +208,7 @@ def _reacts(fragments: Sequence[Fragment], ability: str | None) -> bool | None:
 
 def _is_question(fragment: Fragment) -> bool:
     has_words = any(word.text.isalpha() for word in fragment.words)
-    return "question" in fragment.cues or (has_words and fragment.words[-1].text == "?")
+    return "question" in fragment.cues or (has_words and fragment.has_question_mark)
 
 
 def answers_in(fragments: Sequence[Fragment], question: Question, attacks: int) -> list[Reading]:

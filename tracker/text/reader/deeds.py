@@ -20,8 +20,8 @@ from tracker.text.reader.clauses import Clause, unknown_noun
 from tracker.text.reader.evidence import AIMED, is_unknown
 from tracker.text.reader.features import NAMED, Features
 from tracker.text.reader.fits import fits_of
-from tracker.text.reader.ranking import Option, Ranker
-from tracker.text.reader.readings import MOST_READINGS, Chosen, ReadDeed, Reading
+from tracker.text.reader.ranking import RankedOption, Ranker
+from tracker.text.reader.readings import MOST_READINGS, GmChoices, ReadDeed, Reading
 from tracker.text.reader.scene import Scene
 from tracker.text.reader.words import Word
 
@@ -68,7 +68,7 @@ def _with_dice(command: c.Command, actor: int, dice: Sequence[Called]) -> c.Comm
     return replace(command, given=GivenDice(by_roller={actor: tuple(dice)}))
 
 
-def _differences(option: Option, first: Option) -> set[str]:
+def _differences(option: RankedOption, first: RankedOption) -> set[str]:
     parts = {
         "means": option.key != first.key,
         "target": (option.picks.targets, option.picks.zone) != (first.picks.targets, first.picks.zone),
@@ -78,7 +78,7 @@ def _differences(option: Option, first: Option) -> set[str]:
     return {part for part, differs in parts.items() if differs}
 
 
-def _by_doubt(options: Sequence[Option]) -> list[Option]:
+def _by_doubt(options: Sequence[RankedOption]) -> list[RankedOption]:
     """Order the other readings so that two of them do not settle the same doubt, while another is left open."""
     first, *others = options
     seen: Counter[str] = Counter()
@@ -94,21 +94,21 @@ def _by_doubt(options: Sequence[Option]) -> list[Option]:
 class TurnReader:
     """Reads the clauses of one passage."""
 
-    def __init__(self, text: str, scene: Scene, state: State, chosen: Chosen) -> None:
+    def __init__(self, text: str, scene: Scene, state: State, chosen: GmChoices) -> None:
         self._text = text
         self._scene = scene
         self._start = state
         self._chosen = chosen
         self._states: dict[int, State] = {}
         self._rankers: dict[tuple[int, int], Ranker] = {}
-        self._last: dict[int, Option] = {}
+        self._last: dict[int, RankedOption] = {}
         self._deeds: dict[Clause, list[ReadDeed]] = {}
         # Those whose deeds cost more actions than they have.
         self._overspent: set[int] = set()
 
     def read(self, clauses: Sequence[Clause], loose_dice: Sequence[Word]) -> list[ReadDeed]:
         # Nothing can follow the end of the turn.
-        kept = sorted(clauses[-MOST_DEEDS:], key=lambda clause: clause.option.offer.deed in ("next", "delay"))
+        kept = sorted(clauses[-MOST_DEEDS:], key=lambda clause: clause.option.deed in ("next", "delay"))
         while True:
             self._read_all(kept)
             doubtful = [clause for clause in kept if clause.is_doubtful and clause.actor in self._overspent]
@@ -138,7 +138,7 @@ class TurnReader:
             self._deeds[clause] = []
             self._read_clause(clause)
 
-    def _options(self, clause: Clause, state: State) -> tuple[Ranker, Features, list[Option]]:
+    def _options(self, clause: Clause, state: State) -> tuple[Ranker, Features, list[RankedOption]]:
         key = (id(state), clause.actor)
         if key not in self._rankers:
             self._rankers[key] = Ranker(self._scene, state, clause.actor)
@@ -146,9 +146,7 @@ class TurnReader:
         said = ranker.features(clause.words)
         options = ranker.rank(said, ranker.features(clause.hints), self._last.get(clause.actor), clause.repeats)
         # The kind of deed was settled with the clause. The state now decides its means and its target.
-        deed = clause.option.offer.deed
-        kinds = AIMED if deed in AIMED else (deed,)
-        first = next((option for option in options if option.offer.deed in kinds), clause.option)
+        first = clause.best_of_its_kind(options)
         others = [option for option in options if option is not first and option.score > first.score - _FAR_BEHIND]
         return ranker, said, [first, *others]
 
@@ -159,18 +157,18 @@ class TurnReader:
             self._add(clause, said, [approach])
             ranker, said, options = self._options(clause, self._states[clause.actor])
         first = options[0]
-        if "both" in said.cues and (said.count or 1) == 1 and first.offer.deed in AIMED and not first.offer.is_area:
+        if "both" in said.cues and (said.count or 1) == 1 and first.deed in AIMED and not first.offer.is_area:
             for option in self._for_each(options):
                 self._add(clause, said, [option, *options])
             return
-        left = min(said.count or 1, _MOST_REPEATS) if first.offer.deed in AIMED else 1
+        left = min(said.count or 1, _MOST_REPEATS) if first.deed in AIMED else 1
         while left > 0:
             command = self._add(clause, said, options)
             left -= command.strikes if isinstance(command, c.Attack) and not said.counts_bursts else 1
             if "burst" in said.cues and "times" not in said.cues and not said.counts_bursts:
                 break
 
-    def _approach(self, ranker: Ranker, option: Option) -> Option | None:
+    def _approach(self, ranker: Ranker, option: RankedOption) -> RankedOption | None:
         """Return the move that a deed takes for granted: “I knife the sniper”, said from the yard."""
         if not option.is_named or not option.picks.targets or option.picks.targets[0] in option.offer.targets:
             return None
@@ -178,19 +176,19 @@ class TurnReader:
         zone = ranker.state[option.picks.targets[0]].sheet.zone
         if zone not in self._scene.zones or move.zones.get(zone, ranker.actor.actions) >= ranker.actor.actions:
             return None
-        return Option(option.score, move, Picks(zone=zone), target=option.target)
+        return RankedOption(option.score, move, Picks(zone=zone), target_points=option.target_points)
 
     @staticmethod
-    def _for_each(options: Sequence[Option]) -> list[Option]:
+    def _for_each(options: Sequence[RankedOption]) -> list[RankedOption]:
         """Return the first reading for each of those whom the words fit equally well."""
         first = options[0]
         by_target = {first.picks.targets: first}
         for option in options:
-            if option.key == first.key and option.target >= max(NAMED, first.target):
+            if option.key == first.key and option.target_points >= max(NAMED, first.target_points):
                 by_target.setdefault(option.picks.targets, option)
         return [by_target[targets] for targets in sorted(by_target)]
 
-    def _add(self, clause: Clause, said: Features, options: Sequence[Option]) -> c.Command | None:
+    def _add(self, clause: Clause, said: Features, options: Sequence[RankedOption]) -> c.Command | None:
         """Add one deed, and suppose it done. Return its command."""
         actor = clause.actor
         state = self._states[actor]
@@ -205,13 +203,13 @@ class TurnReader:
         if command is not None:
             self._states[actor] = _after(state, actor, command)
         taken = next((other for other in options if unchecked_command(other.offer, other.picks) == command), option)
-        if taken.offer.deed in AIMED:
+        if taken.deed in AIMED:
             self._last[actor] = taken
         return command
 
     def _words(self, clause: Clause) -> str:
         """Return a clause as it was written."""
-        words = [word for word in clause.words if not word.cues & {"and", "then"}] or clause.words
+        words = [word for word in clause.words if not word.is_link] or clause.words
         start = min(word.start for word in words)
         end = max(word.end for word in words)
         text = " ".join(self._text[start:end].replace("\n;", " ").split())
@@ -219,20 +217,24 @@ class TurnReader:
             text += ")"
         return text[:LONGEST_TEXT]
 
-    def _best_readings(self, clause: Clause, said: Features, options: Sequence[Option], text: str) -> list[Reading]:
+    def _best_readings(
+        self, clause: Clause, said: Features, options: Sequence[RankedOption], text: str
+    ) -> list[Reading]:
         readings: dict[str, Reading] = {}
         for reading in self._readings(clause, said, _by_doubt(options), text):
             readings.setdefault(repr(reading.command), reading)
             if len(readings) == MOST_READINGS:
                 break
         best = list(readings.values())
-        is_unsure = not options[0].thing and (options[0].verb < 2 or not options[0].is_named)
-        if is_unsure and options[0].offer.deed in AIMED and any(map(is_unknown, clause.words)):
+        is_unsure = not options[0].thing_points and (options[0].verb_points < 2 or not options[0].is_named)
+        if is_unsure and options[0].deed in AIMED and any(map(is_unknown, clause.words)):
             # A verb with a word that names nothing here may be something else altogether.
             best[MOST_READINGS - 1 :] = [Reading(c.Act(text))]
         return list({repr(reading.command): reading for reading in best}.values())
 
-    def _readings(self, clause: Clause, said: Features, options: Sequence[Option], text: str) -> Iterator[Reading]:
+    def _readings(
+        self, clause: Clause, said: Features, options: Sequence[RankedOption], text: str
+    ) -> Iterator[Reading]:
         """Yield the options as commands. An `act` is always among the readings if there is room for it."""
         stat: Stat = "dexterity"
         if "strength" in said.cues:
@@ -243,7 +245,7 @@ class TurnReader:
         if clause.dice:
             free_deeds.reverse()
         for option in options:
-            if option.offer.deed == "act":
+            if option.deed == "act":
                 yield from free_deeds
                 continue
             command = unchecked_command(option.offer, option.picks)
@@ -253,13 +255,13 @@ class TurnReader:
             yield Reading(command, self._reason(option, said), needs_name and not option.is_named)
         yield free_deeds[0]
 
-    def _reason(self, option: Option, said: Features) -> tuple[str, ...]:
+    def _reason(self, option: RankedOption, said: Features) -> tuple[str, ...]:
         fits = fits_of(option.offer)
         picks = option.picks
         found = []
         for word in said.words:
             names_target = picks.zone in word.zones or not word.people.keys().isdisjoint(picks.targets)
-            describes = picks.targets and (word.copy or word.cues & {"wounded", "unhurt", "woman", "self"})
+            describes = picks.targets and (word.copy_number or word.cues & {"wounded", "unhurt", "woman", "self"})
             if names_target or describes or word.count or option.offer.means in word.things or word.cues & fits.keys():
                 found.append(self._text[word.start : word.end])
         return tuple(dict.fromkeys(found))

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.features import Features
-from tracker.text.reader.ranking import Option
+from tracker.text.reader.ranking import RankedOption
 from tracker.text.reader.words import PREPOSITIONS, Word
 
 AIMED = ("attack", "cast", "throw")
+AIMED_OR_GIVEN = (*AIMED, "give")
 # A fragment with one of these has a verb, in any language.
 _VERB_CUES = frozenset(("idle", "go", "duck", "act", "try", "chatter", "wait"))
 
 
 def is_unknown(word: Word) -> bool:
     is_small = word.text in PREPOSITIONS | ARTICLES or word.lexeme.tags & {"PRCL", "NPRO", "NUMR", "Apro", "ADVB"}
-    is_number = word.copy or word.count or word.die or not word.text.isalpha() or word.text in ("one", "too")
+    is_number = word.copy_number or word.count or word.die or not word.text.isalpha() or word.text in ("one", "too")
     return not (is_small or is_number or word.cues or word.is_name or word.is_in_phrase)
 
 
@@ -39,57 +40,59 @@ def has_unknown_verb(words: Sequence[Word]) -> bool:
     return is_verb and (rest[1].text in ARTICLES or bool(rest[1].people or rest[1].cues & {"him", "her"}))
 
 
-def is_deed(option: Option, said: Features, is_story: bool) -> bool:
+def is_deed(option: RankedOption, said: Features, is_story: bool) -> bool:
     """Tell whether the words say enough to be this deed."""
     is_idle = "idle" in said.cues
     is_bare = not has_verb(said.words)
-    has_object = option.is_named or option.thing > 0
-    match option.offer.deed:
+    has_object = option.is_named or option.thing_points > 0
+    match option.deed:
         case "attack":
-            if option.verb >= 2:
+            if option.verb_points >= 2:
                 is_burst = "burst" in said.cues and len(said.words) > 1
                 is_told = bool(is_burst or _verbs(said) & {"told", "first"} or said.count)
                 return not is_story or has_object or ((is_told or said.has_pronoun) and not is_idle)
-            if option.thing and not is_idle:
+            if option.thing_points and not is_idle:
                 is_wielded = any(word.things and "ablt" in word.lexeme.any_tags for word in said.words)
                 others = (word for word in said.words if not word.things and not word.zones)
-                names_person = option.is_named and any(word.people or word.copy or word.cues for word in others)
+                names_person = option.is_named and any(word.people or word.copy_number or word.cues for word in others)
                 is_used = is_wielded and (said.count or said.has_pronoun)
                 is_told_plainly = not is_story and (is_wielded or "again" in said.cues)
-                return bool(names_person or option.verb >= 1 or is_used or is_told_plainly)
+                return bool(names_person or option.verb_points >= 1 or is_used or is_told_plainly)
             if is_story or not option.is_named or is_idle or said.cues & {"act", "try"}:
                 return False
             if is_bare and (option.offer.actor.sheet.is_companion or ("me" in said.cues and said.has_aim)):
                 return True
-            return option.verb >= 1 or bool(option.picks.aim or said.count) or has_unknown_verb(said.words)
+            return option.verb_points >= 1 or bool(option.picks.aim or said.count) or has_unknown_verb(said.words)
         case "cast":
-            if option.thing:
-                return option.is_named or option.verb > 0 or not (is_idle or (is_story and is_bare))
-            if option.verb >= 2.5:
+            if option.thing_points:
+                return option.is_named or option.verb_points > 0 or not (is_idle or (is_story and is_bare))
+            if option.verb_points >= 2.5:
                 return not is_story or option.is_named or not is_idle
             is_thrown = "throw" in said.cues and any(map(is_unknown, said.words))
             if is_story or is_thrown or not option.is_named or said.cues & {"act", "try"}:
                 return False
-            return option.verb >= 1.5 or has_unknown_verb(said.words)
+            return option.verb_points >= 1.5 or has_unknown_verb(said.words)
         case "throw":
             is_plain = option.is_named or (is_bare and not is_story)
-            return option.thing > 0 and (option.verb > 0 or (is_plain and not is_idle))
+            return option.thing_points > 0 and (option.verb_points > 0 or (is_plain and not is_idle))
         case "move":
-            is_heading = said.has_direction and not (is_idle or said.things) and (option.verb > 0 or not is_story)
-            return option.is_named and (option.verb >= 2 or is_heading)
+            is_heading = (
+                said.has_direction and not (is_idle or said.things) and (option.verb_points > 0 or not is_story)
+            )
+            return option.is_named and (option.verb_points >= 2 or is_heading)
         case "give" | "summon" | "recall" | "delay":
-            return option.is_named or (option.verb >= 3 and not is_story)
+            return option.is_named or (option.verb_points >= 3 and not is_story)
         case "use":
-            return option.thing > 0
+            return option.thing_points > 0
         case "act":
             is_gesture = is_idle and not (said.has_prop and said.cues & {"act", "unarmed", "bash", "shoot"})
             return not is_gesture and "chatter" not in said.cues and (not is_story or said.has_prop)
     return True
 
 
-def is_faint(option: Option) -> bool:
+def is_faint(option: RankedOption) -> bool:
     """Tell whether nothing but a vague verb speaks for a deed."""
-    return option.offer.deed in (*AIMED, "act") and option.evidence <= 2.5
+    return option.deed in (*AIMED, "act") and option.evidence <= 2.5
 
 
 def _verbs(said: Features) -> set[str]:

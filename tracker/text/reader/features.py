@@ -73,16 +73,17 @@ class Features:
     def is_struck(self, who: int) -> bool:
         """Tell whether someone is named as a blow's own object, and not as in «поверх головы Бориса»."""
         return any(
-            who in word.people and (word.after in ("в", "во", "по", "at") or previous.cues & _BLOWS or previous.things)
+            who in word.people
+            and (word.previous in ("в", "во", "по", "at") or previous.cues & _BLOWS or previous.things)
             for previous, word in pairwise(self.words)
         )
 
     def _preposition(self, place: int) -> str:
         """Return the preposition of a word, which may stand before its adjectives."""
         word = self.words[place]
-        if place and word.after not in PREPOSITIONS and "ADJF" in self.words[place - 1].lexeme.any_tags:
-            return self.words[place - 1].after
-        return word.after
+        if place and word.previous not in PREPOSITIONS and "ADJF" in self.words[place - 1].lexeme.any_tags:
+            return self.words[place - 1].previous
+        return word.previous
 
     @cached_property
     def goes_behind(self) -> bool:
@@ -96,7 +97,9 @@ class Features:
     @cached_property
     def has_aim(self) -> bool:
         """Whether someone is named as a mark: «я во второго»."""
-        return any((word.people or word.copy) and word.after in ("в", "во", "по", "at") for word in self.words)
+        return any(
+            (word.people or word.copy_number) and word.previous in ("в", "во", "по", "at") for word in self.words
+        )
 
     @cached_property
     def is_only_place(self) -> bool:
@@ -108,7 +111,7 @@ class Features:
     def has_prop(self) -> bool:
         """Whether something is done to a door, a crate or the like, and not merely near it."""
         near = _FROM | _BEHIND | {"у", "к", "near", "by", "to", "over"}
-        return any("prop" in word.cues and not word.is_name and word.after not in near for word in self.words)
+        return any("prop" in word.cues and not word.is_name and word.previous not in near for word in self.words)
 
     @cached_property
     def people(self) -> dict[int, float]:
@@ -119,7 +122,7 @@ class Features:
             for who, sureness in word.people.items():
                 if not (word.describes and who in self._scene.friends):
                     named[who] = max(named[who], sureness) + 0.1 if who in named else sureness
-        is_described = any(word.copy or word.describes or word.zones for word in self.words)
+        is_described = any(word.copy_number or word.describes or word.zones for word in self.words)
         if is_described or self.cues & {"wounded", "unhurt", "woman", "man", "enemy", "friend"}:
             points = {who: self._likeness(self._state[who]) for who in self._scene.seen}
         found = {who: NAME * named.get(who, 0) + points.get(who, 0) for who in {*named, *points}}
@@ -150,8 +153,8 @@ class Features:
             points += 0.8
         number = self._scene.copies.get(other.id)
         for word in self.words:
-            if word.copy and number:
-                points += 2 if word.copy == number else -2
+            if word.copy_number and number:
+                points += 2 if word.copy_number == number else -2
             if other.sheet.zone in word.zones and not is_friend:
                 points += 1.4
             if word.describes and any(self._is_weapon(word, key) for key in other.sheet.weapons):
@@ -179,7 +182,7 @@ class Features:
 
     @staticmethod
     def _is_dative(word: Word) -> bool:
-        return "datv" in word.lexeme.any_tags and bool(word.people or word.copy or word.cues & {"him", "her"})
+        return "datv" in word.lexeme.any_tags and bool(word.people or word.copy_number or word.cues & {"him", "her"})
 
     @cached_property
     def counts_bursts(self) -> bool:
@@ -195,8 +198,8 @@ class Features:
                 return weak_spot
             if word.describes or word.is_in_phrase or word.people or word.zones:
                 continue
-            has_side = place > 0 and is_body_side(word.after)
-            before = self.words[place - 1].after if has_side else self._preposition(place)
+            has_side = place > 0 and is_body_side(word.previous)
+            before = self.words[place - 1].previous if has_side else self._preposition(place)
             is_aimed = before in _AT_SPOT or before == "s" or before.endswith("'s") or bool(word.cues & {"shoot"})
             # «Простреливаю ему колено».
             if place > 0 and self._is_dative(self.words[place - 1]) and "accs" in word.lexeme.any_tags:
@@ -208,5 +211,5 @@ class Features:
             if slang:
                 return slang
             if is_body_part(word.text):
-                return nominative(f"{word.after} {word.text}" if has_side else word.text)
+                return nominative(f"{word.previous} {word.text}" if has_side else word.text)
         return None

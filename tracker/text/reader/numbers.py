@@ -44,7 +44,7 @@ def _is_counted(word: Word) -> bool:
 
 
 def _counts_people(word: Word) -> bool:
-    return "Coll" in word.lexeme.tags or word.after in ("those", "these", "at", "тех", "этих")
+    return "Coll" in word.lexeme.tags or word.previous in ("those", "these", "at", "тех", "этих")
 
 
 def _is_followed_by_noun(following: Word) -> bool:
@@ -107,23 +107,25 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
                 or following.text.endswith(("ом", "ой"))
                 or word.text.endswith(("го", "му"))
             ):
-                word.copy = place_in_row
+                word.copy_number = place_in_row
             elif place_in_row > 1:
                 word.cues |= {"again"}
         elif number is None:
             continue
         elif previous.text in ("no", "#", "номер", "number") or is_copy(previous, number):
-            word.copy = number
+            word.copy_number = number
         elif (
             (_is_counted(following) and number < 10 and "die" not in previous.cues)
-            or (previous.after in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT)
+            or (
+                previous.previous in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT
+            )
             or (previous.text in ("все", "all") and number < 10)
         ):
             word.count = number
         elif not word.text.isdecimal() and number > _LARGEST_COUNT and _is_plain_word(following, word):
             continue
         elif word.text.isdecimal() and is_copy(following, number):
-            word.copy = number
+            word.copy_number = number
         elif previous.text in ("лет", "минут", "метров", "шагов"):
             # «Лет двадцать назад».
             continue

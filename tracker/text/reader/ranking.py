@@ -1,13 +1,14 @@
 """Rank an actor's offers by a clause. Each gets points for its verb, its means and its target."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tracker.fight.commands import Who
 from tracker.fight.state import State
 from tracker.rules.offers.likeliest import likeliest_targets, likeliest_zone
-from tracker.rules.offers.listing import offer_of, offers_of
-from tracker.rules.offers.offer import Offer, Picks
+from tracker.rules.offers.listing import in_turn_of, offer_of, offers_of
+from tracker.rules.offers.offer import Deed, Offer, Picks
 from tracker.text.reader.features import NAMED, Features
 from tracker.text.reader.fits import fits_of, is_helpful
 from tracker.text.reader.scene import Scene
@@ -26,18 +27,24 @@ _UNNAMED = 1.0
 # What a reading loses by differing from the words in its strikes or its aim.
 _VARIANT = 1.2
 _MOST_TARGETS = 3
+# Two readings this close in points are both possible.
+_CLOSE = 0.9
 
 
-class Option(NamedTuple):
+class RankedOption(NamedTuple):
     """One way to read a clause."""
 
     score: float
     offer: Offer
     picks: Picks
     # The points that the clause's own words gave for each part.
-    verb: float = 0
-    thing: float = 0
-    target: float = 0
+    verb_points: float = 0
+    thing_points: float = 0
+    target_points: float = 0
+
+    @property
+    def deed(self) -> Deed:
+        return self.offer.deed
 
     @property
     def key(self) -> tuple[str, str]:
@@ -46,12 +53,17 @@ class Option(NamedTuple):
     @property
     def evidence(self) -> float:
         """All the points that the clause's own words gave."""
-        return self.verb + self.thing + max(0, self.target)
+        return self.verb_points + self.thing_points + max(0, self.target_points)
 
     @property
     def is_named(self) -> bool:
         """Whether the words say whom or where."""
-        return self.target >= NAMED
+        return self.target_points >= NAMED
+
+
+def close_to(best: RankedOption, options: Sequence[RankedOption]) -> list[RankedOption]:
+    """List the options that score about as well as this one, or better."""
+    return [option for option in options if option.score > best.score - _CLOSE]
 
 
 class _Aim(NamedTuple):
@@ -85,10 +97,12 @@ class Ranker:
     def offer(self, deed: str) -> Offer:
         return next(offer for offer, _fits in self._offers if offer.deed == deed)
 
-    def rank(self, said: Features, hints: Features, last: Option | None = None, repeats: bool = False) -> list[Option]:
+    def rank(
+        self, said: Features, hints: Features, last: RankedOption | None = None, repeats: bool = False
+    ) -> list[RankedOption]:
         """List the readings, best first. `last` is the latest aimed deed, which a clause that `repeats` does again."""
-        options: list[Option] = []
-        if not any(word.cues or word.is_name or word.copy or word.describes for word in said.words):
+        options: list[RankedOption] = []
+        if not any(word.cues or word.is_name or word.copy_number or word.describes for word in said.words):
             return options
         for place, (offer, fits) in enumerate(self._offers):
             verb = self._verb_points(offer, fits, said)
@@ -106,7 +120,7 @@ class Ranker:
             if offer.bar and offer.bar.code != "no-actions":
                 score -= _CLOSED
             for aim in self._aims(offer, said, hints, last):
-                option = Option(score + aim.score, offer, aim.picks, verb, thing, aim.named)
+                option = RankedOption(score + aim.score, offer, aim.picks, verb, thing, aim.named)
                 options += self._with_manner(option, said)
         return sorted(options, key=lambda option: -option.score)
 
@@ -155,11 +169,11 @@ class Ranker:
             return -1.5
         return best
 
-    def _aims(self, offer: Offer, said: Features, hints: Features, last: Option | None) -> list[_Aim]:
+    def _aims(self, offer: Offer, said: Features, hints: Features, last: RankedOption | None) -> list[_Aim]:
         if offer.deed == "move":
             aims = list(self._destinations(offer, said, hints))
         elif offer.deed == "throw" and not offer.needs_target:
-            aims = list(self._clouds(offer, said, hints))
+            aims = list(self._clouds(said, hints))
         elif offer.needs_target:
             aims = list(self._targets(offer, said, hints, last))
         else:
@@ -193,7 +207,7 @@ class Ranker:
         if not self.scene.zones:
             yield _Aim(0, Picks())
 
-    def _clouds(self, offer: Offer, said: Features, hints: Features) -> Iterator[_Aim]:
+    def _clouds(self, said: Features, hints: Features) -> Iterator[_Aim]:
         named = self._zone_points(said)
         hinted = self._zone_points(hints)
         here = self.actor.sheet.zone
@@ -203,7 +217,7 @@ class Ranker:
             guess = _HINT * hinted.get(zone, 0) + 0.1 * (zone == here)
             yield _Aim(named.get(zone, 0) + guess, Picks(zone=zone), named.get(zone, 0))
 
-    def _targets(self, offer: Offer, said: Features, hints: Features, last: Option | None) -> Iterator[_Aim]:
+    def _targets(self, offer: Offer, said: Features, hints: Features, last: RankedOption | None) -> Iterator[_Aim]:
         if id(offer) not in self._likeliest:
             self._likeliest[id(offer)] = likeliest_targets(offer)
         for_friends = is_helpful(offer)
@@ -256,7 +270,7 @@ class Ranker:
         best = {aim.picks: aim for aim in sorted(widened, key=lambda aim: aim.score)}
         return sorted(best.values(), key=lambda aim: -aim.score)
 
-    def _with_manner(self, option: Option, said: Features) -> list[Option]:
+    def _with_manner(self, option: RankedOption, said: Features) -> list[RankedOption]:
         """Add the strikes, the aim or the amount that the words give, and the variants that they may have meant."""
         offer = option.offer
         picks = option.picks
@@ -283,3 +297,29 @@ class Ranker:
             option._replace(score=option.score - _VARIANT * place, picks=manner)
             for place, manner in enumerate(dict.fromkeys(manners))
         ]
+
+
+class Rankings:
+    """Ranks words for the author or a companion, as at the start of that one's turn. Each ranking is made once."""
+
+    def __init__(self, scene: Scene, state: State) -> None:
+        self.scene = scene
+        self._ranker_of = cache(lambda actor: Ranker(scene, in_turn_of(state, actor), actor))
+        self._ranked: dict[object, tuple[Features, list[RankedOption]]] = {}
+
+    def rank(
+        self, actor: int, words: Sequence[Word], hints: Sequence[Word] = ()
+    ) -> tuple[Features, list[RankedOption]]:
+        key = (actor, tuple(words), tuple(hints))
+        if key not in self._ranked:
+            ranker = self._ranker_of(actor)
+            said = ranker.features(tuple(words))
+            self._ranked[key] = (said, ranker.rank(said, ranker.features(hints)))
+        return self._ranked[key]
+
+    def offer(self, actor: int, deed: Deed) -> Offer:
+        return self._ranker_of(actor).offer(deed)
+
+    def plain_option(self, actor: int, deed: Deed, score: float = 2) -> RankedOption:
+        """Make an option with no target, for a deed that the sentence's shape implies."""
+        return RankedOption(score, self.offer(actor, deed), Picks())

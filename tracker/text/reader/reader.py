@@ -1,7 +1,7 @@
 """Read one text: find its declaration, and give each deed or answer in it with its readings."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,19 +10,23 @@ from tracker.errors import Malformed
 from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.history import History
 from tracker.fight.state import State
-from tracker.rules.offers.listing import in_turn_of
 from tracker.text.language.i18n import _
 from tracker.text.players.public_offers import LONGEST_TEXT
 from tracker.text.players.state_filter import StateFilter
+from tracker.text.reader.actors import mark_actors
 from tracker.text.reader.answers import answers_in, exact_answer
-from tracker.text.reader.clauses import Clause, ClauseFinder
+from tracker.text.reader.clause_finder import ClauseFinder
+from tracker.text.reader.clauses import Clause
 from tracker.text.reader.deeds import TurnReader
 from tracker.text.reader.evidence import AIMED
-from tracker.text.reader.fragments import Fragment, fragments_of
+from tracker.text.reader.fragments import Fragment, cut_into_fragments
+from tracker.text.reader.moods import mark_moods
 from tracker.text.reader.posts import Passage, post_of, speaker_of
-from tracker.text.reader.ranking import Ranker
-from tracker.text.reader.readings import Chosen, DeedKey, ReadDeed, Reading
+from tracker.text.reader.ranking import Rankings
+from tracker.text.reader.readings import DeedKey, GmChoices, ReadDeed, Reading
+from tracker.text.reader.references import settle_references
 from tracker.text.reader.scene import NEAR, Scene
+from tracker.text.reader.senses import settle_senses
 
 LONGEST_POST = 20_000
 # Of a longer passage only the end is read, since that is where a story comes to its deeds.
@@ -46,9 +50,11 @@ def signed_by(text: str, state: State, players: StateFilter) -> int | None:
     if someone is None:
         return None
     words = Scene(state, someone.id, players).words_of(speaker_of(text))
-    if not words or (
-        words[0].lexeme.tags & {"gent", "datv", "accs", "ablt"} and "nomn" not in words[0].lexeme.any_tags
-    ):
+    if not words:
+        return None
+    name = words[0]
+    is_object = name.lexeme.tags & {"gent", "datv", "accs", "ablt"} and "nomn" not in name.lexeme.any_tags
+    if is_object:
         return None
     # Words of manner may come before the verb: «Шпага с усмешкой выбегает».
     others = [word for word in words if not word.people]
@@ -58,13 +64,21 @@ def signed_by(text: str, state: State, players: StateFilter) -> int | None:
         is_told = following.verb == "told" or (following.text.isascii() and following.text.endswith(("s", "ed")))
         if not is_told:
             return None
-    named = [who for who, sureness in words[0].people.items() if sureness >= NEAR and state[who].sheet.player]
+    named = [who for who, sureness in name.people.items() if sureness >= NEAR and state[who].sheet.player]
     return named[0] if len(named) == 1 else None
 
 
 def _only_names_dice(clauses: Sequence[Clause]) -> bool:
     """Tell whether a passage is such as «очередь: 14, 6, 17», which leaves the deeds to the story."""
-    return all(clause.dice and clause.option.offer.deed in AIMED and not clause.option.is_named for clause in clauses)
+    return all(clause.dice and clause.option.deed in AIMED and not clause.option.is_named for clause in clauses)
+
+
+def _begins_turn(fragment: Fragment) -> bool:
+    """Tell whether an answer ends here, and the author's own turn begins."""
+    if "own-turn" in fragment.cues:
+        return True
+    names_someone = any(word.people or word.zones for word in fragment.words)
+    return fragment.is_next and names_someone and not fragment.cues & {"dodge", "block", "counter", "undefended"}
 
 
 class TextReader:
@@ -74,22 +88,31 @@ class TextReader:
         require_short(text)
         self._history = history
         self._state = state
-        self._scene = scene = Scene(state, author, players)
+        scene = Scene(state, author, players)
+        self._scene = scene
         is_other_player = partial(scene.names_any, people=scene.players)
-        self._post = post_of(text, is_other_player, partial(scene.names_any, people=scene.companions))
-        self._ranker_of = cache(lambda actor: Ranker(scene, in_turn_of(state, actor), actor))
+        is_companion = partial(scene.names_any, people=scene.companions)
+        self._post = post_of(text, is_other_player, is_companion)
+        self._rankings = Rankings(scene, state)
         # What the last reading took for no deed, though it may be one. To choose a reading of it makes it a deed.
         self.passed_over: list[ReadDeed] = []
         self._offered: set[DeedKey] = set()
 
-    def _finder(self, passage: Passage, chosen: Chosen) -> ClauseFinder:
+    def _finder(self, passage: Passage, chosen: GmChoices) -> ClauseFinder:
         taken = {key[0] for key in self._offered if key in chosen}
-        return ClauseFinder(self._ranker_of, self._scene.author, passage.is_story, taken)
+        return ClauseFinder(self._rankings, passage.is_story, taken)
 
     def _fragments(self, passage: Passage) -> list[Fragment]:
-        return fragments_of(self._scene.words_of(passage.text), self._scene, passage.is_story)[-_MOST_FRAGMENTS:]
+        scene = self._scene
+        words = scene.words_of(passage.text)
+        settle_senses(words)
+        fragments = settle_references(cut_into_fragments(words), scene)
+        mark_actors(fragments, scene, passage.is_story)
+        mark_moods(fragments, scene)
+        # A denial may have taken all of a fragment's words.
+        return [fragment for fragment in fragments if fragment.words][-_MOST_FRAGMENTS:]
 
-    def read(self, chosen: Chosen, question: Question | None = None, attacks: int = 0) -> list[ReadDeed]:
+    def read(self, chosen: GmChoices, question: Question | None = None, attacks: int = 0) -> list[ReadDeed]:
         """List the deeds. With a `question` for the author, an answer to it comes first."""
         self.passed_over = []
         if question is not None:
@@ -110,7 +133,7 @@ class TextReader:
         self._offered.update(deed.key for deed in self.passed_over)
         return deeds
 
-    def _declaration(self, chosen: Chosen) -> tuple[Passage, ClauseFinder]:
+    def _declaration(self, chosen: GmChoices) -> tuple[Passage, ClauseFinder]:
         """Find the first passage with deeds. Failing that, one that only names dice will do, or any."""
         tried = []
         for passage in self._post.passages or [Passage("")]:
@@ -121,16 +144,15 @@ class TextReader:
             tried.append((passage, finder))
         return max(tried, key=lambda pair: (bool(pair[1].clauses), bool(pair[1].passed_over([]))))
 
-    def _answer(self, passage: Passage, chosen: Chosen, question: Question, attacks: int) -> list[ReadDeed]:
+    def _answer(self, passage: Passage, chosen: GmChoices, question: Question, attacks: int) -> list[ReadDeed]:
         """Read an answer, and the deeds after “on my turn”, if the text goes on to those."""
         fragments = self._fragments(passage)
-        turn_start = next(
-            (place for place, part in enumerate(fragments) if place and self._begins_turn(part)), len(fragments)
-        )
+        turn_starts = (place for place, fragment in enumerate(fragments) if place and _begins_turn(fragment))
+        turn_start = next(turn_starts, len(fragments))
         answering = fragments[:turn_start]
-        if not any(word.die for fragment in answering for word in fragment.words):
+        if not any(fragment.dice for fragment in answering):
             aside = self._fragments(Passage(self._post.asides))
-            answering += [fragment for fragment in aside if any(word.die for word in fragment.words)]
+            answering += [fragment for fragment in aside if fragment.dice]
         readings = answers_in(answering, question, attacks or int(question.kind == CHOICE))
         exact = exact_answer(passage.text, question.who, self._history)
         if exact is not None:
@@ -144,9 +166,3 @@ class TextReader:
         finder = self._finder(passage, chosen)
         clauses = finder.find(fragments[turn_start:])
         return [answer, *TurnReader(passage.text, self._scene, self._state, chosen).read(clauses, finder.loose_dice)]
-
-    def _begins_turn(self, fragment: Fragment) -> bool:
-        if "own-turn" in fragment.cues:
-            return True
-        names_someone = any(word.people or word.zones for word in fragment.words)
-        return fragment.is_next and names_someone and not fragment.cues & {"dodge", "block", "counter", "undefended"}

@@ -1,7 +1,7 @@
 """What the reader gives back: deeds, each with its readings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracker.fight.commands import Command
@@ -11,7 +11,7 @@ MOST_READINGS = 3
 # Tells a deed from the others in its text: where its words begin, and which of their deeds it is.
 DeedKey = tuple[int, int]
 # The command that the GM has put in place of a deed's first reading. None leaves the deed out.
-Chosen = Mapping[DeedKey, Command | None]
+GmChoices = Mapping[DeedKey, Command | None]
 
 
 class Reading(NamedTuple):
@@ -39,5 +39,3 @@ class ReadDeed:
     command: Command | None
     # A word that names nothing known, and so may be a nickname.
     unknown_word: str | None = None
-    # The commands of the readings and the choice are in the actor's turn. This one is given at once, out of turn.
-    is_readied: bool = field(default=False)

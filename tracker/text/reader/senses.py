@@ -7,7 +7,7 @@ from tracker.text.reader.words import Word, cues_in
 
 
 def _is_to_come(words: Sequence[Word]) -> bool:
-    return any("futr" in word.lexeme.tags or "if" in word.cues for word in words)
+    return any(word.is_future or "if" in word.cues for word in words)
 
 
 def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str | None:

@@ -26,8 +26,19 @@ _TOKEN = re.compile(
     r"\d*[dдк]20\b|[xх×]\d\b|\d{1,9}(?:-?(?:го|му|ой|й|st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][a-z]+)?|\S|\n", re.I
 )
 _VERB_PREFIX = re.compile("подо?|пере|при|про|ра[зс]|ото?|об|по|за|на|вы|в[озс]?|до|со?|и[зс]|[уо]")
-_ENGLISH_ENDINGS = (("'s", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", ""), ("ed", "e"))
-_ENGLISH_ENDINGS_LONG = (("ing", ""), ("ing", "e"), ("ie", ""))
+# Each ending, and what the dictionary form may have in its place.
+_ENGLISH_ENDINGS = (
+    ("'s", ""),
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ied", "y"),
+    ("ed", ""),
+    ("ed", "e"),
+    ("ing", ""),
+    ("ing", "e"),
+    ("ie", ""),
+)
 _LONGEST_WORD = 30
 # A shorter word with one letter changed is more likely another word.
 _SHORTEST_TYPO = 5
@@ -35,6 +46,7 @@ PREPOSITIONS = word_set(
     "в во на по к ко с со из от у за под над до для через при о об про между промеж возле около мимо at on "
     "onto in into to toward towards from with of for by behind under over through near past off"
 )
+WITH = ("с", "со", "with")
 
 
 class Lexeme(NamedTuple):
@@ -62,7 +74,7 @@ class Word:
     cues: frozenset[str] = frozenset()
     verb: VerbForm = ""
     # The word before it, articles aside.
-    after: str = ""
+    previous: str = ""
     # It is a later word of a phrase in the cue table.
     is_in_phrase: bool = False
     # How surely it names each combatant, each of the author's things and each zone, from 0 to 1.
@@ -72,7 +84,7 @@ class Word:
     # It says what the target carries, as in “the one with the shotgun”.
     describes: bool = False
     # A number is one of these: a copy's number, how many times or shots, or a die.
-    copy: int | None = None
+    copy_number: int | None = None
     count: int | None = None
     die: Called | None = None
 
@@ -81,12 +93,21 @@ class Word:
         return not self.text[-1].isalnum()
 
     @property
+    def is_link(self) -> bool:
+        """Whether it is a word such as “and” or “then”."""
+        return not self.cues.isdisjoint(("and", "then"))
+
+    @property
+    def is_future(self) -> bool:
+        return "futr" in self.lexeme.tags
+
+    @property
     def is_name(self) -> bool:
         return bool(self.people or self.things or self.zones)
 
 
 @cache
-def _table() -> dict[str, list[tuple[tuple[str, ...], str]]]:
+def _cue_table() -> dict[str, list[tuple[tuple[str, ...], str]]]:
     """Load the cue table. Each entry is kept under its first word, with its other words and its cue."""
     table = defaultdict(list)
     sections = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
@@ -112,9 +133,11 @@ def is_typo(typed: str, word: str) -> bool:
 
 def _english_lemmas(text: str) -> set[str]:
     lemmas = {text}
-    for ending, replacement in (*_ENGLISH_ENDINGS, *_ENGLISH_ENDINGS_LONG):
+    for ending, replacement in _ENGLISH_ENDINGS:
         stem = text.removesuffix(ending)
-        if stem != text and len(stem + replacement) > 1 + (ending != "es"):
+        # “axes” may be of “ax”, but “has” is not of “ha”.
+        shortest = 2 if ending == "es" else 3
+        if stem != text and len(stem + replacement) >= shortest:
             lemmas.add(stem + replacement)
             if ending in ("ed", "ing") and stem[-1] == stem[-2]:
                 lemmas.add(stem[:-1])
@@ -136,7 +159,7 @@ def _verb_form(tags: frozenset[str]) -> VerbForm:
 @lru_cache(maxsize=128)
 def _long_entries(initial: str) -> dict[str, str]:
     """Return the entries with this first letter that are long enough to be mistyped, each with its stem."""
-    entries = (entry for entry in _table() if entry[0] == initial and len(entry) >= _SHORTEST_TYPO)
+    entries = (entry for entry in _cue_table() if entry[0] == initial and len(entry) >= _SHORTEST_TYPO)
     return {entry: re.sub(r"(?:[аяиеу]ть(?:ся)?|[аяеь*])$", "", entry) for entry in entries}
 
 
@@ -159,7 +182,7 @@ def lexeme_of(text: str) -> Lexeme:
     keys = {f"{text[:length]}*" for length in range(3, len(text) + 1)}
     if not is_russian(text):
         lemmas = _english_lemmas(text)
-        keys = (keys | lemmas) & _table().keys()
+        keys = (keys | lemmas) & _cue_table().keys()
         return Lexeme(frozenset(lemmas), frozenset(keys or _mistyped_entries(text)))
     parses = parses_of(text)
     likeliest = frozenset(parses[0].tag.grammemes)
@@ -175,10 +198,10 @@ def lexeme_of(text: str) -> Lexeme:
         if form:
             keys.add(f"-{lemma}")
             keys.update(f"-{lemma[cut:]}" for cut in range(1, 5) if _VERB_PREFIX.fullmatch(lemma[:cut]))
-        if form == "first" and "sing" in parse.tag and lemma in _table():
+        if form == "first" and "sing" in parse.tag and lemma in _cue_table():
             # «Рублю» is more often money, but not in a fight.
             verb = form
-    keys = (keys | lemmas) & _table().keys()
+    keys = (keys | lemmas) & _cue_table().keys()
     is_strange = not parses[0].is_known
     if is_strange and not keys:
         keys = set(_mistyped_entries(text))
@@ -205,7 +228,7 @@ def _mark_cues(words: list[Word]) -> None:
             continue
         by_end = defaultdict(set)
         for key in word.lexeme.keys:
-            for others, cue in _table()[key]:
+            for others, cue in _cue_table()[key]:
                 end = _phrase_end(words, place, others)
                 if end is not None:
                     by_end[end].add(cue)
@@ -221,7 +244,7 @@ def words_of(text: str) -> list[Word]:
     for found in _TOKEN.finditer(text):
         spelling = plain(found[0]).replace("’", "'").replace(" ", "") or "\n"
         lexeme = lexeme_of(spelling)
-        word = Word(spelling, found.start(), found.end(), lexeme, after=previous)
+        word = Word(spelling, found.start(), found.end(), lexeme, previous=previous)
         if previous not in PREPOSITIONS:
             word.verb = lexeme.verb
         words.append(word)

@@ -1,0 +1,106 @@
+"""Say who does each fragment: the author, a companion who is given an order, or someone else."""
+
+from collections.abc import Sequence
+
+from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.reader.fragments import Fragment
+from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
+
+# A companion that is named with one of these is the object of its owner's deed.
+_DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
+_AUXILIARY_VERBS = word_set("is was has had can will would should could might needs gets")
+
+
+def _subject_of(fragment: Fragment, is_first: bool) -> Word | None:
+    """Find the name of whoever does the fragment's deed, or is spoken to."""
+    words = [word for word in fragment.words if word.text not in ARTICLES and not word.cues & {"and", "then", "order"}]
+    if not words or not words[0].people or words[0].previous in PREPOSITIONS:
+        return None
+    name = words[0]
+    rest = [word for word in words if not (word.people or word.copy_number)]
+    if name.text.isascii():
+        if not rest:
+            return name if is_first else None
+        is_verb = rest[0].text in _AUXILIARY_VERBS or rest[0].text.endswith(("s", "ed")) or "go" in rest[0].cues
+        return name if is_verb and not name.text.endswith("'s") else None
+    tags = name.lexeme.tags
+    if not ("nomn" in tags or "voct" in tags or (name.lexeme.is_strange and name.text[-1] not in "уюе")):
+        return None
+    has_verb = bool(fragment.verbs & {"told", "order"})
+    return name if has_verb or (is_first and not rest) else None
+
+
+def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:
+    """Say whose each fragment is. One who is named goes on acting until the sentence ends or the author comes back."""
+    actor: int | None = scene.author
+    ordered = None
+    for place, fragment in enumerate(fragments):
+        is_first = not place or fragments[place - 1].sentence != fragment.sentence
+        was_only_called = place > 0 and fragments[place - 1].is_order and len(fragments[place - 1].words) <= 2
+        if is_first and not was_only_called:
+            actor = scene.author
+        subject = _subject_of(fragment, is_first)
+        if subject and _heads_list(fragments[place : place + 2], subject, scene):
+            subject = None
+        companion = _companion_in(fragment, scene)
+        if companion is not None:
+            actor = ordered = companion
+            fragment.is_order = True
+        elif subject and scene.author in subject.people:
+            actor = scene.author
+            subject.people = {}
+        elif "me" in fragment.cues or "first" in fragment.verbs or "take-this" in fragment.cues:
+            actor = scene.author
+        elif subject and (max(subject.people.values()) >= OF_ITS_KIND or not is_story):
+            actor = None
+        elif "order" in fragment.verbs and actor == scene.author and len(fragments) > 1:
+            actor = ordered
+        fragment.actor = scene.author if actor is None else actor
+        if actor is None or _is_not_own(fragment, scene, is_story):
+            fragment.mood = "talk"
+
+
+def _heads_list(pair: Sequence[Fragment], name: Word, scene: Scene) -> bool:
+    """Tell whether an enemy's name is a target and not a subject, as in “Bandit 1 - axe - 18”."""
+    is_bare = all(word.people or word.copy_number for word in pair[0].words)
+    has_means = pair[0].sentence == pair[-1].sentence and any(word.things for word in pair[-1].words)
+    return is_bare and has_means and scene.friends.isdisjoint(name.people)
+
+
+def _is_not_own(fragment: Fragment, scene: Scene, is_story: bool) -> bool:
+    """Tell by its verbs that a fragment is about “you”, or in a story about something else: «дверь висела»."""
+    words = [word for word in fragment.words if not word.is_link]
+    has_means = any(word.things for word in words)
+    is_aimed = any(word.people for word in words) and bool(fragment.cues & {"shots", "times"})
+    if fragment.actor != scene.author or has_means or is_aimed or not words:
+        return False
+    opens_with_thing = {"NOUN", "inan", "nomn"} <= words[0].lexeme.tags and not words[0].is_name
+    if is_story and opens_with_thing and fragment.verbs == {"told"}:
+        return True
+    foreign = {"2per", "neut"}
+    if is_story:
+        foreign |= {"plur", "masc" if scene.author in scene.women else "femn"}
+    verbs = [word for word in fragment.words if word.verb in ("first", "told")]
+    return bool(verbs) and all(word.verb == "told" and word.lexeme.tags & foreign for word in verbs)
+
+
+def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
+    """Find the companion that a fragment gives an order to. Its name is then no target."""
+    for place, word in enumerate(fragment.words):
+        named = [who for who in scene.companions if who in word.people]
+        if not named or word.previous in PREPOSITIONS - {"for"}:
+            continue
+        companion = max(named, key=word.people.__getitem__)
+        # A friend who is called Owl is not “the bird”.
+        rivals = (sure for who, sure in word.people.items() if who not in scene.players or sure >= NEAR)
+        is_surest = word.people[companion] >= min(NEAR, max(rivals))
+        if place and word.people[companion] < NEAR and word.people.keys() - scene.friends:
+            # In «по шее твари» the beast is the enemy.
+            is_surest = is_surest and "order" in fragment.cues
+        before = cues_in(fragment.words[:place])
+        is_called = "first" in fragment.verbs and fragment.cues & {"summon", "recall"}
+        if is_surest and not is_called and not before & _DONE_TO_COMPANION:
+            word.people = {}
+            return companion
+    return None

@@ -1,0 +1,107 @@
+"""Mark the fragments that are not meant to happen now: questions, wishes, denials and conditions."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.reader.fragments import ACTION_CUES, Fragment
+from tracker.text.reader.scene import Scene
+from tracker.text.reader.words import PREPOSITIONS, cues_in, word_set
+
+_ASKING = ("would", "can", "could", "is", "are", "do", "did", "should", "who", "where", "кто", "где", "какой", "какая")
+_SOMEONE = word_set("кто он она они he she it they anyone someone anybody anything")
+
+
+def _mark_question(sentence: list[Fragment]) -> None:
+    """Mark a question as talk. In «стреляю в пса, попал?» the deed before it stays one."""
+    has_mark = sentence[-1].has_question_mark
+    opens_asking = sentence[0].words[0].text in _ASKING and (has_mark or sentence[0].words[0].text.isascii())
+    first_asking = next((place for place, part in enumerate(sentence) if "question" in part.cues), None)
+    if first_asking is not None and "proviso" in sentence[first_asking].cues:
+        first_asking = None
+    if not has_mark and not opens_asking and first_asking is None:
+        return
+    states_deed = "first" in sentence[0].verbs or sentence[0].words[0].text == "i"
+    if has_mark and "if" in sentence[0].cues:
+        start = 0
+    elif first_asking is not None and (states_deed or not has_mark):
+        start = first_asking
+    elif states_deed and not opens_asking:
+        start = len(sentence) - 1
+    else:
+        start = 0
+    for fragment in sentence[start:]:
+        fragment.mood = "talk"
+
+
+def _drop_afterthought(fragment: Fragment) -> None:
+    """In “she swung with all she had”, the “had” comes after the deed, and does not make it unreal."""
+    for place, word in enumerate(fragment.words):
+        if word.text in ("had", "could", "would") and cues_in(fragment.words[:place]) & ACTION_CUES:
+            fragment.words = fragment.words[:place]
+            return
+
+
+def _mark_negation(fragment: Fragment) -> None:
+    """«Не стреляю» is no deed. «Не целясь стреляю» and «стреляю не в пса» are, less the words that are denied."""
+    words = fragment.words
+    for place, word in enumerate(words):
+        if (
+            "not" not in word.cues
+            or word.copy_number
+            or (word.text == "no" and words[min(place + 1, len(words) - 1)].copy_number)
+        ):
+            continue
+        denied = words[place + 1 :]
+        if denied and (denied[0].verb == "gerund" or word.text == "without"):
+            fragment.words = words[:place] + denied[1:]
+        elif place and denied and not any(later.verb for later in denied) and denied[0].text in PREPOSITIONS | ARTICLES:
+            fragment.words = words[:place]
+        else:
+            fragment.mood = "negated"
+        return
+
+
+def _is_trigger(fragment: Fragment, scene: Scene, is_alone: bool) -> bool:
+    """Tell whether an “if” or a “when” is about what someone may do, and not about how the author's deed turns out."""
+    if "outcome" in fragment.cues:
+        return False
+    texts = {word.text for word in fragment.words}
+    has_enemy = any(word.people.keys() - scene.friends for word in fragment.words)
+    has_subject = has_enemy or not texts.isdisjoint(_SOMEONE)
+    may_happen = "go" in fragment.cues or any(word.is_future for word in fragment.words)
+    if "if" in fragment.cues:
+        return has_subject or may_happen or ("whoever" in texts and not is_alone)
+    return has_subject and may_happen
+
+
+def _mark_condition(sentence: list[Fragment], scene: Scene) -> None:
+    """Mark “if he comes out, I shoot” from its “if” to its end, with the deed before it if none comes after."""
+    for place, fragment in enumerate(sentence):
+        if fragment.mood == "talk" or not fragment.cues & {"if", "when"}:
+            continue
+        if not _is_trigger(fragment, scene, is_alone=len(sentence) == 1):
+            fragment.mood = "talk"
+            continue
+        is_last = place == len(sentence) - 1
+        start = place
+        if place and is_last and not sentence[place - 1].cues & {"cover", "duck"}:
+            start -= 1
+        for part in sentence[start:]:
+            if part.is_next and part is not sentence[start] and not part.words[0].text.isascii():
+                break
+            part.mood = "condition"
+        return
+
+
+def mark_moods(fragments: Sequence[Fragment], scene: Scene) -> None:
+    for _number, group in groupby(fragments, key=lambda fragment: fragment.sentence):
+        sentence = list(group)
+        _mark_question(sentence)
+        for fragment in sentence:
+            _drop_afterthought(fragment)
+            if fragment.cues & {"unreal", "why", "proviso"}:
+                fragment.mood = "talk"
+            elif fragment.mood == "done":
+                _mark_negation(fragment)
+        _mark_condition(sentence, scene)
