@@ -31,10 +31,12 @@ _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
     "counter": ("counter", 3),
     "undefended": ("undefended", 2),
 }
-_BLOWS = word_set("attack strike cut stab bash cast use")
+_STRIKING = word_set("attack strike cut stab bash cast use")
 _TAKING = word_set("принимать принять ловить take meet")
 _KINDS: tuple[DefenceKind, ...] = ("dodge", "block", "undefended", "counter")
 _DIE_KINDS: tuple[RollKind, ...] = ("damage", "toughness")
+# A die, with the kind of roll that the text gives it, if any.
+_KindedDie = tuple[Called, RollKind | None]
 
 
 def exact_answer(text: str, who: int, history: History) -> Answer | None:
@@ -47,10 +49,13 @@ def exact_answer(text: str, who: int, history: History) -> Answer | None:
     return None
 
 
+def _says_take(fragment: Fragment) -> bool:
+    return any(word.lexeme.lemmas & _TAKING for word in fragment.words)
+
+
 def _puts_weapon_in_the_way(fragment: Fragment) -> bool:
     """«Принимаю удар на древко копья» is a block, though «принимаю удар» is no defence at all."""
-    takes = any(word.lexeme.lemmas & _TAKING for word in fragment.words)
-    return takes and any(word.things or "kind:shield" in word.cues for word in fragment.words)
+    return _says_take(fragment) and any(word.things or "kind:shield" in word.cues for word in fragment.words)
 
 
 def _defence_points(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
@@ -78,13 +83,13 @@ def _implied_defence(fragments: Sequence[Fragment]) -> Counter[DefenceKind]:
         return Counter()
     if cues & {"go", "cover"}:
         return Counter(["dodge"])
-    if cues & {"kind:sword", "kind:club", "kind:axe", "kind:spear", "kind:shield"} and cues.isdisjoint(_BLOWS):
+    if cues & {"kind:sword", "kind:club", "kind:axe", "kind:spear", "kind:shield"} and cues.isdisjoint(_STRIKING):
         return Counter(["block"])
     return Counter()
 
 
-def _dice_in(fragments: Sequence[Fragment]) -> list[tuple[Called, RollKind | None]]:
-    """List the dice, each with the kind that it is called, if any: «урон 9»."""
+def _dice_in(fragments: Sequence[Fragment]) -> list[_KindedDie]:
+    """List the dice. In «урон 9» one has a kind."""
     dice = []
     kind = None
     for fragment in fragments:
@@ -100,8 +105,7 @@ def _dice_in(fragments: Sequence[Fragment]) -> list[tuple[Called, RollKind | Non
     return sorted(dice, key=lambda die: die[1] is not None)
 
 
-def _answer(who: int, defence: DefenceKind | None, fragments: Sequence[Fragment]) -> Answer:
-    dice = _dice_in(fragments)
+def _answer(who: int, defence: DefenceKind | None, dice: Sequence[_KindedDie]) -> Answer:
     kinds = tuple(kind for _die, kind in dice)
     chosen = Defence(defence) if defence else None
     return Answer(chosen, tuple(die for die, _kind in dice), who, kinds=kinds if any(kinds) else ())
@@ -112,7 +116,7 @@ def _number(word: Word) -> int | None:
 
 
 @dataclass
-class _Run:
+class _StatedDefence:
     """One defence in the answer to a volley, and the words about it."""
 
     kind: DefenceKind
@@ -134,58 +138,55 @@ class _Run:
         return next(filter(None, spelt), 1)
 
 
-def _runs_in(fragments: Sequence[Fragment]) -> list[_Run]:
+def _defences_in(fragments: Sequence[Fragment]) -> list[_StatedDefence]:
     """Part an answer at its defences. A fragment with none goes with the one before it."""
-    runs: list[_Run] = []
+    defences: list[_StatedDefence] = []
     opening: list[Fragment] = []
     for fragment in fragments:
         points = _defence_points([fragment])
         says_which = any(ordinal(word.text) or word.cues & {"last", "rest"} for word in fragment.words)
-        is_taken = fragment.cues & {"no", "not"} or any(word.lexeme.lemmas & _TAKING for word in fragment.words)
+        is_taken = fragment.cues & {"no", "not"} or _says_take(fragment)
         if points or (says_which and is_taken):
-            runs.append(_Run(points.most_common(1)[0][0] if points else "undefended", [*opening, fragment]))
+            kind: DefenceKind = points.most_common(1)[0][0] if points else "undefended"
+            defences.append(_StatedDefence(kind, [*opening, fragment]))
             opening = []
-        elif runs and not opening and (not says_which or fragment.words[0].cues & {"and", "if"}):
-            runs[-1].fragments.append(fragment)
+        elif defences and not opening and (not says_which or fragment.words[0].cues & {"and", "if"}):
+            defences[-1].fragments.append(fragment)
         else:
             # «Вторая — уворот».
             opening.append(fragment)
-    if runs:
-        runs[-1].fragments += opening
-    return runs
+    if defences:
+        defences[-1].fragments += opening
+    return defences
 
 
 def _volley_answer(who: int, fragments: Sequence[Fragment], attacks: int) -> Answer | None:
     """Read a defence for each attack. One that names no attack takes the first that is left."""
-    runs = _runs_in(fragments)
+    defences = _defences_in(fragments)
     cues = {cue for fragment in fragments for cue in fragment.cues}
     rest: DefenceKind | None = None
-    if "only" in cues or ({run.kind for run in runs} == {"undefended"} and not runs[0].places(attacks)):
+    if "only" in cues or ({defence.kind for defence in defences} == {"undefended"} and not defences[0].places(attacks)):
         rest = "undefended"
     slots: dict[int, tuple[DefenceKind, list[Called]]] = {}
-    for run in sorted(runs, key=lambda run: not run.places(attacks)):
+    for defence in sorted(defences, key=lambda defence: not defence.places(attacks)):
         free = [place for place in range(attacks) if place not in slots]
-        places = run.places(attacks) or free[: run.count]
-        if any(fragment.cues & {"rest", "both"} for fragment in run.fragments):
-            rest = run.kind
+        places = defence.places(attacks) or free[: defence.count]
+        if any(fragment.cues & {"rest", "both"} for fragment in defence.fragments):
+            rest = defence.kind
             places = free
-        dice = [die for die, kind in _dice_in(run.fragments) if kind is None]
+        dice = [die for die, kind in _dice_in(defence.fragments) if kind is None]
         share = ceil(len(dice) / max(1, len(places)))
         for number, place in enumerate(places):
-            slots[place] = (run.kind, dice[number * share : (number + 1) * share])
+            slots[place] = (defence.kind, dice[number * share : (number + 1) * share])
     if not slots or (rest is None and max(slots) == 0):
         return None
-    first, *later = (slots.get(place, (rest or "undefended", [])) for place in range(max(slots) + 1))
-    called: list[tuple[Called, RollKind | None]] = [(die, None) for die in first[1]]
+    (first_kind, first_dice), *later = (slots.get(place, (rest or "undefended", [])) for place in range(max(slots) + 1))
+    called: list[_KindedDie] = [(die, None) for die in first_dice]
     called += [(die, "defence") for _kind, dice in later for die in dice]
     called += [(die, kind) for die, kind in _dice_in(fragments) if kind]
-    kinds = tuple(kind for _die, kind in called)
     later_dice = tuple(len(dice) for _kind, dice in later)
-    return Answer(
-        Defence(first[0]),
-        tuple(die for die, _kind in called),
-        who,
-        kinds=kinds if any(kinds) else (),
+    return replace(
+        _answer(who, first_kind, called),
         later_defences=tuple(Defence(kind) for kind, _dice in later),
         later_dice=later_dice if any(later_dice) else (),
         rest_defence=Defence(rest) if rest and len(later) + 1 < attacks else None,
@@ -218,25 +219,28 @@ def answers_in(fragments: Sequence[Fragment], question: Question, attacks: int) 
         reacts = _reacts(fragments, question.ability)
         if reacts is None:
             return []
-        yes = replace(_answer(who, None, fragments), reacts=True)
+        yes = replace(_answer(who, None, _dice_in(fragments)), reacts=True)
         no = Answer(who=who, reacts=False)
         return [Reading(yes), Reading(no)] if reacts else [Reading(no), Reading(yes)]
     if not attacks and question.kind != CHOICE:
         asking = {part.sentence for part in fragments if _is_question(part)}
-        answer = _answer(who, None, [part for part in fragments if part.mood != "talk" or part.sentence not in asking])
+        stated = [part for part in fragments if part.mood != "talk" or part.sentence not in asking]
+        answer = _answer(who, None, _dice_in(stated))
         return [Reading(answer)] if answer.dice else []
     points = _defence_points(fragments) or _implied_defence(fragments)
     if not points:
         return []
     ranked = sorted(_KINDS, key=lambda kind: -points[kind])
-    answers = [_answer(who, kind, fragments) for kind in ranked]
-    answers = [Answer(answer.defence, who=who) if _is_needless(answer) else answer for answer in answers]
+    dice = _dice_in(fragments)
+    answers = [_without_needless_dice(_answer(who, kind, dice)) for kind in ranked]
     whole_volley = _volley_answer(who, fragments, attacks) if attacks > 1 else None
     if whole_volley:
         answers.insert(0, whole_volley)
     return [Reading(answer) for answer in answers[:MOST_READINGS]]
 
 
-def _is_needless(answer: Answer) -> bool:
-    """Tell whether an answer has a die for a defence that it does not make."""
-    return answer.defence == Defence("undefended") and not answer.kinds
+def _without_needless_dice(answer: Answer) -> Answer:
+    """Drop the dice for a defence that the answer does not make."""
+    if answer.defence == Defence("undefended") and not answer.kinds:
+        return replace(answer, dice=())
+    return answer

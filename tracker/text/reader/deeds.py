@@ -34,19 +34,19 @@ _READINGS_LEFT_OUT = 2
 _SAME_DOUBT = 0.5
 
 
-class _MiddlingDice:
+class _AverageDice:
     """Dice that bring no critical failure, for supposing a deed done."""
 
     def face(self, request: DieRequest) -> int:
         return (request.sides + 1) // 2
 
 
-def _after(state: State, actor: int, command: c.Command) -> State:
+def _state_after(state: State, actor: int, command: c.Command) -> State:
     """Suppose a deed done. Only the actor's party changes, since nobody knows yet whom it will hurt."""
     if isinstance(command, c.Next | c.Delay):
         return state
     with suppress(CommandError):
-        after = decide(state, replace(command, force=True), _MiddlingDice()).state
+        after = decide(state, replace(command, force=True), _AverageDice()).state
         for combatant in after.roster[: len(state.roster)]:
             if actor in (combatant.id, combatant.owner) and combatant.condition == "ready":
                 state = state.with_combatant(combatant)
@@ -125,7 +125,7 @@ class TurnReader:
         state = next((deed.state for deed in later if deed.actor == clause.actor), self._states.get(clause.actor))
         state = state or in_turn_of(self._start, clause.actor)
         _ranker, said, options = self._options(clause, state)
-        text = self._words(clause)
+        text = self._text_of(clause)
         readings = self._best_readings(clause, said, options, text)[:_READINGS_LEFT_OUT]
         return ReadDeed((clause.words[0].start, 0), text, clause.actor, state, readings, None)
 
@@ -152,9 +152,9 @@ class TurnReader:
 
     def _read_clause(self, clause: Clause) -> None:
         ranker, said, options = self._options(clause, self._states[clause.actor])
-        approach = self._approach(ranker, options[0])
-        if approach and not clause.is_taken:
-            self._add(clause, said, [approach])
+        move = self._implied_move(ranker, options[0])
+        if move and not clause.is_taken:
+            self._add(clause, said, [move])
             ranker, said, options = self._options(clause, self._states[clause.actor])
         first = options[0]
         if "both" in said.cues and (said.count or 1) == 1 and first.deed in AIMED and not first.offer.is_area:
@@ -168,7 +168,7 @@ class TurnReader:
             if "burst" in said.cues and "times" not in said.cues and not said.counts_bursts:
                 break
 
-    def _approach(self, ranker: Ranker, option: RankedOption) -> RankedOption | None:
+    def _implied_move(self, ranker: Ranker, option: RankedOption) -> RankedOption | None:
         """Return the move that a deed takes for granted: “I knife the sniper”, said from the yard."""
         if not option.is_named or not option.picks.targets or option.picks.targets[0] in option.offer.targets:
             return None
@@ -192,7 +192,7 @@ class TurnReader:
         """Add one deed, and suppose it done. Return its command."""
         actor = clause.actor
         state = self._states[actor]
-        text = self._words(clause)
+        text = self._text_of(clause)
         best = self._best_readings(clause, said, options, text)
         key = (clause.words[0].start, len(self._deeds[clause]))
         command = self._chosen.get(key, best[0].command)
@@ -201,13 +201,13 @@ class TurnReader:
         if option.offer.actions_for(option.picks) > state[actor].actions + state[actor].auxiliary:
             self._overspent.add(actor)
         if command is not None:
-            self._states[actor] = _after(state, actor, command)
+            self._states[actor] = _state_after(state, actor, command)
         taken = next((other for other in options if unchecked_command(other.offer, other.picks) == command), option)
         if taken.deed in AIMED:
             self._last[actor] = taken
         return command
 
-    def _words(self, clause: Clause) -> str:
+    def _text_of(self, clause: Clause) -> str:
         """Return a clause as it was written."""
         words = [word for word in clause.words if not word.is_link] or clause.words
         start = min(word.start for word in words)

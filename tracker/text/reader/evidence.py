@@ -14,6 +14,7 @@ _VERB_CUES = frozenset(("idle", "go", "duck", "act", "try", "chatter", "wait"))
 
 
 def is_unknown(word: Word) -> bool:
+    """Tell whether a word carries a meaning that the reader does not know."""
     is_small = word.text in PREPOSITIONS | ARTICLES or word.lexeme.tags & {"PRCL", "NPRO", "NUMR", "Apro", "ADVB"}
     is_number = word.copy_number or word.count or word.die or not word.text.isalpha() or word.text in ("one", "too")
     return not (is_small or is_number or word.cues or word.is_name or word.is_in_phrase)
@@ -40,40 +41,59 @@ def has_unknown_verb(words: Sequence[Word]) -> bool:
     return is_verb and (rest[1].text in ARTICLES or bool(rest[1].people or rest[1].cues & {"him", "her"}))
 
 
+def _is_attack(option: RankedOption, said: Features, is_story: bool) -> bool:
+    is_idle = "idle" in said.cues
+    if option.verb_points >= 2:
+        if not is_story or option.is_named or option.thing_points > 0:
+            return True
+        is_burst = "burst" in said.cues and len(said.words) > 1
+        is_told = any(word.verb in ("told", "first") for word in said.words)
+        return bool(is_burst or is_told or said.count or said.has_pronoun) and not is_idle
+    if option.thing_points and not is_idle:
+        return _is_weapon_used(option, said, is_story)
+    if is_story or not option.is_named or is_idle or said.cues & {"act", "try"}:
+        return False
+    needs_no_verb = option.offer.actor.sheet.is_companion or ("me" in said.cues and said.has_aim)
+    if needs_no_verb and not has_verb(said.words):
+        return True
+    return option.verb_points >= 1 or bool(option.picks.aim or said.count) or has_unknown_verb(said.words)
+
+
+def _is_weapon_used(option: RankedOption, said: Features, is_story: bool) -> bool:
+    """Tell whether a weapon that is named with no clear verb is used, and not only mentioned."""
+    others = (word for word in said.words if not word.things and not word.zones)
+    names_person = option.is_named and any(word.people or word.copy_number or word.cues for word in others)
+    if names_person or option.verb_points >= 1:
+        return True
+    is_wielded = any(word.things and "ablt" in word.lexeme.any_tags for word in said.words)
+    if is_story:
+        return is_wielded and bool(said.count or said.has_pronoun)
+    return is_wielded or "again" in said.cues
+
+
+def _is_cast(option: RankedOption, said: Features, is_story: bool) -> bool:
+    is_idle = "idle" in said.cues
+    if option.thing_points:
+        is_only_mention = is_idle or (is_story and not has_verb(said.words))
+        return option.is_named or option.verb_points > 0 or not is_only_mention
+    if option.verb_points >= 2.5:
+        return not is_story or option.is_named or not is_idle
+    is_thrown = "throw" in said.cues and any(map(is_unknown, said.words))
+    if is_story or is_thrown or not option.is_named or said.cues & {"act", "try"}:
+        return False
+    return option.verb_points >= 1.5 or has_unknown_verb(said.words)
+
+
 def is_deed(option: RankedOption, said: Features, is_story: bool) -> bool:
     """Tell whether the words say enough to be this deed."""
     is_idle = "idle" in said.cues
-    is_bare = not has_verb(said.words)
-    has_object = option.is_named or option.thing_points > 0
     match option.deed:
         case "attack":
-            if option.verb_points >= 2:
-                is_burst = "burst" in said.cues and len(said.words) > 1
-                is_told = bool(is_burst or _verbs(said) & {"told", "first"} or said.count)
-                return not is_story or has_object or ((is_told or said.has_pronoun) and not is_idle)
-            if option.thing_points and not is_idle:
-                is_wielded = any(word.things and "ablt" in word.lexeme.any_tags for word in said.words)
-                others = (word for word in said.words if not word.things and not word.zones)
-                names_person = option.is_named and any(word.people or word.copy_number or word.cues for word in others)
-                is_used = is_wielded and (said.count or said.has_pronoun)
-                is_told_plainly = not is_story and (is_wielded or "again" in said.cues)
-                return bool(names_person or option.verb_points >= 1 or is_used or is_told_plainly)
-            if is_story or not option.is_named or is_idle or said.cues & {"act", "try"}:
-                return False
-            if is_bare and (option.offer.actor.sheet.is_companion or ("me" in said.cues and said.has_aim)):
-                return True
-            return option.verb_points >= 1 or bool(option.picks.aim or said.count) or has_unknown_verb(said.words)
+            return _is_attack(option, said, is_story)
         case "cast":
-            if option.thing_points:
-                return option.is_named or option.verb_points > 0 or not (is_idle or (is_story and is_bare))
-            if option.verb_points >= 2.5:
-                return not is_story or option.is_named or not is_idle
-            is_thrown = "throw" in said.cues and any(map(is_unknown, said.words))
-            if is_story or is_thrown or not option.is_named or said.cues & {"act", "try"}:
-                return False
-            return option.verb_points >= 1.5 or has_unknown_verb(said.words)
+            return _is_cast(option, said, is_story)
         case "throw":
-            is_plain = option.is_named or (is_bare and not is_story)
+            is_plain = option.is_named or not (is_story or has_verb(said.words))
             return option.thing_points > 0 and (option.verb_points > 0 or (is_plain and not is_idle))
         case "move":
             is_heading = (
@@ -93,7 +113,3 @@ def is_deed(option: RankedOption, said: Features, is_story: bool) -> bool:
 def is_faint(option: RankedOption) -> bool:
     """Tell whether nothing but a vague verb speaks for a deed."""
     return option.deed in (*AIMED, "act") and option.evidence <= 2.5
-
-
-def _verbs(said: Features) -> set[str]:
-    return {word.verb for word in said.words}

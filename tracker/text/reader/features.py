@@ -16,8 +16,9 @@ NAMED = 1.4
 _FROM = word_set("из с со от через мимо from off through past across")
 _TOWARDS = word_set("в во на к ко до to into onto toward towards for сторону")
 _BEHIND = word_set("за под behind under")
+_AT = word_set("в во по at")
 _AT_SPOT = word_set("в во по промеж между под in at for on to through between across into")
-_BLOWS = word_set("attack shoot strike cut stab bash unarmed")
+_STRIKING = word_set("attack shoot strike cut stab bash unarmed")
 _SLANG_SPOTS = {
     **dict.fromkeys(("башка", "бошка", "череп", "черепушка", "репа", "тыква", "хедшот", "хэдшот"), "голова"),
     **dict.fromkeys(("коленка", "коленный"), "колено"),
@@ -73,8 +74,7 @@ class Features:
     def is_struck(self, who: int) -> bool:
         """Tell whether someone is named as a blow's own object, and not as in «поверх головы Бориса»."""
         return any(
-            who in word.people
-            and (word.previous in ("в", "во", "по", "at") or previous.cues & _BLOWS or previous.things)
+            who in word.people and (word.previous in _AT or previous.cues & _STRIKING or previous.things)
             for previous, word in pairwise(self.words)
         )
 
@@ -97,9 +97,7 @@ class Features:
     @cached_property
     def has_aim(self) -> bool:
         """Whether someone is named as a mark: «я во второго»."""
-        return any(
-            (word.people or word.copy_number) and word.previous in ("в", "во", "по", "at") for word in self.words
-        )
+        return any((word.people or word.copy_number) and word.previous in _AT for word in self.words)
 
     @cached_property
     def is_only_place(self) -> bool:

@@ -40,6 +40,7 @@ def _value(word: Word) -> int | None:
 
 
 def _is_counted(word: Word) -> bool:
+    """Tell whether a number before this word counts shots, blows or things."""
     return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues or word.text in ("очереди", "bursts"))
 
 
@@ -82,15 +83,39 @@ def _mark_dice(text: str, numbers: Sequence[tuple[Word, int]]) -> None:
             word.die = called
 
 
+def _mark_ordinal(word: Word, place_in_row: int, following: Word) -> None:
+    """“The second” is a copy's number, and “a second shot” does the deed again."""
+    counts_something = _is_counted(following) or "measure" in following.cues
+    # In «второго ножом» the two words do not agree, so the first stands alone.
+    stands_alone = following.text.endswith(("ом", "ой")) or word.text.endswith(("го", "му"))
+    if stands_alone or not counts_something:
+        word.copy_number = place_in_row
+    elif place_in_row > 1:
+        word.cues |= {"again"}
+
+
+def _is_count(number: int, previous: Word, following: Word) -> bool:
+    """Tell whether a number counts shots or times: “3 rounds”, “a burst of 3”, “all 3”."""
+    if previous.previous in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT:
+        return True
+    has_noun = _is_counted(following) and "die" not in previous.cues
+    return number < 10 and (has_noun or previous.text in ("все", "all"))
+
+
+def _word_after(words: Sequence[Word], place: int) -> Word:
+    """Return the next word, past the hyphen of “a 3-round burst”. The last word is followed by itself."""
+    following = words[min(place + 1, len(words) - 1)]
+    if following.text == "-" and place + 2 < len(words) and following.start == words[place].end:
+        return words[place + 2]
+    return following
+
+
 def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int], bool]) -> None:
     """Set each number's `copy`, `count` or `die`. `is_copy` tells whether a word names one who has that number."""
     dice: list[tuple[Word, int]] = []
     for place, word in enumerate(words):
         previous = words[max(0, place - 1)]
-        following = words[min(place + 1, len(words) - 1)]
-        if following.text == "-" and place + 2 < len(words) and following.start == word.end:
-            # “a 3-round burst”.
-            following = words[place + 2]
+        following = _word_after(words, place)
         number = _value(word)
         place_in_row = ordinal(word.text.replace("-", ""))
         if re.fullmatch(r"[xх×]\d", word.text):
@@ -102,25 +127,12 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             # «15, второй 8» is the second die.
             continue
         elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
-            if (
-                (not _is_counted(following) and "measure" not in following.cues)
-                or following.text.endswith(("ом", "ой"))
-                or word.text.endswith(("го", "му"))
-            ):
-                word.copy_number = place_in_row
-            elif place_in_row > 1:
-                word.cues |= {"again"}
+            _mark_ordinal(word, place_in_row, following)
         elif number is None:
             continue
         elif previous.text in ("no", "#", "номер", "number") or is_copy(previous, number):
             word.copy_number = number
-        elif (
-            (_is_counted(following) and number < 10 and "die" not in previous.cues)
-            or (
-                previous.previous in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT
-            )
-            or (previous.text in ("все", "all") and number < 10)
-        ):
+        elif _is_count(number, previous, following):
             word.count = number
         elif not word.text.isdecimal() and number > _LARGEST_COUNT and _is_plain_word(following, word):
             continue

@@ -18,10 +18,12 @@ from tracker.text.reader.words import Word
 THING = 4.5
 # What is named in the words around a clause counts for this share.
 _HINT = 0.3
+# An item's name counts for this share towards the ability that spends it.
 _SPENT = 0.7
+# What a reading loses for a target on the wrong side or out of reach, and for an offer that the rules forbid.
 _WRONG_SIDE = 2.0
 _OUT_OF_REACH = 2.0
-_CLOSED = 0.6
+_FORBIDDEN = 0.6
 # What a target loses when the words name another.
 _UNNAMED = 1.0
 # What a reading loses by differing from the words in its strikes or its aim.
@@ -118,7 +120,7 @@ class Ranker:
             if not self._is_candidate(offer, said, verb, thing):
                 continue
             if offer.bar and offer.bar.code != "no-actions":
-                score -= _CLOSED
+                score -= _FORBIDDEN
             for aim in self._aims(offer, said, hints, last):
                 option = RankedOption(score + aim.score, offer, aim.picks, verb, thing, aim.named)
                 options += self._with_manner(option, said)
@@ -173,14 +175,14 @@ class Ranker:
         if offer.deed == "move":
             aims = list(self._destinations(offer, said, hints))
         elif offer.deed == "throw" and not offer.needs_target:
-            aims = list(self._clouds(said, hints))
+            aims = list(self._cloud_zones(said, hints))
         elif offer.needs_target:
             aims = list(self._targets(offer, said, hints, last))
         else:
             return [_Aim(0, Picks())]
         aims = sorted(aims, key=lambda aim: -aim.score)
         if offer.is_area:
-            aims = self._crowds(offer, aims)
+            aims = self._widened_to_zones(offer, aims)
         return aims[:_MOST_TARGETS]
 
     def _zone_points(self, said: Features) -> dict[str, float]:
@@ -207,7 +209,7 @@ class Ranker:
         if not self.scene.zones:
             yield _Aim(0, Picks())
 
-    def _clouds(self, said: Features, hints: Features) -> Iterator[_Aim]:
+    def _cloud_zones(self, said: Features, hints: Features) -> Iterator[_Aim]:
         named = self._zone_points(said)
         hinted = self._zone_points(hints)
         here = self.actor.sheet.zone
@@ -256,7 +258,7 @@ class Ranker:
                 score -= 1
             yield _Aim(score, Picks((who,)), named)
 
-    def _crowds(self, offer: Offer, aims: Sequence[_Aim]) -> list[_Aim]:
+    def _widened_to_zones(self, offer: Offer, aims: Sequence[_Aim]) -> list[_Aim]:
         """Widen each target to its zone. A grenade catches everyone there, and anything else one side."""
         widened = []
         for aim in aims[: _MOST_TARGETS * 2]:

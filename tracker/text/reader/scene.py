@@ -68,7 +68,7 @@ def kinds_of(name: str) -> frozenset[str]:
     return frozenset(cue for cue in cues_in(words_of(name.replace("-", " "))) if cue.startswith("kind:"))
 
 
-def _likeness(word: Word, name: _NameWord, is_deed: bool) -> float:
+def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     """Say how surely a word is this word of a name. A verb may name only what `is_deed`: «оглушаю» is «оглушение»."""
     lexeme = word.lexeme
     if word.text in name.forms or name.text in lexeme.lemmas:
@@ -122,7 +122,7 @@ class Names(Generic[Key]):
         for name_word, keys in self._by_word.items():
             if name_word.text[0] not in initials:
                 continue
-            sureness = _likeness(word, name_word, self._are_deeds) * name_word.share
+            sureness = _name_sureness(word, name_word, self._are_deeds) * name_word.share
             if sureness:
                 found.update((key, max(found.get(key, 0), sureness)) for key in keys)
         return found
@@ -230,7 +230,7 @@ class Scene:
                 continue
             twin = known.setdefault((word.text, word.cues), word)
             if twin is word:
-                self._name(word)
+                self._note_meanings(word)
             word.people = twin.people
             word.things = twin.things
             word.zones = twin.zones
@@ -241,7 +241,7 @@ class Scene:
         mark_numbers(text, words, self._is_copy)
         return words
 
-    def _name(self, word: Word) -> None:
+    def _note_meanings(self, word: Word) -> None:
         """Keep only a word's surest meanings: «щиток» is not a shield where there is a zone of that name."""
         people = self._people.named_by(word)
         for who, weapon in self._enemy_weapons:
