@@ -334,12 +334,12 @@ class Draft:
             if changes_nothing and self.entry_of("combatant", name) != override:
                 self._remove_lines(override)
 
-    def include_new(self, path: Path, title: str | None = None) -> Path:
+    def include_new(self, path: Path) -> Path:
         """Include a new file. It is written when the scenario is saved."""
         if path.exists() or path.resolve() in self.files.paths:
             raise TrackerError(Message("{file} exists already. Choose another name.", file=path.name))
         with self.files.transaction():
-            self.set(("title",), title or path.stem, path)
+            self.set(("title",), path.stem, path)
             self.set(("include",), [*self.files.includes, relative_name(path, self.files.path.parent)])
         return path.resolve()
 

@@ -176,7 +176,7 @@ class DraftFiles:
         self._stamps = {file: self._original(file).stamp for file in (*self.paths, *self._history.texts)}
 
     def valid_scenario(self) -> Scenario:
-        """Raises TrackerError while the text has faults."""
+        """Return the scenario as it would be played. Raises TrackerError while the text has faults."""
         if self.faults or self.reading is None:
             raise TrackerError(Message("The file has faults. Mend them in an editor; it is reloaded when you save it."))
         return self.reading.playable

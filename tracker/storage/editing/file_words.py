@@ -71,8 +71,9 @@ def written_path(raw: Any, path: KeyPath, reader: Reader = FILE) -> KeyPath:
     return (key, *written_path(member, path[1:], member_reader))
 
 
-def value_at(node: Any, path: KeyPath, reader: Reader = FILE) -> Any:
+def value_at(node: Any, path: KeyPath) -> Any:
     """Return the value at a path, however its keys are spelled, or None if there is none."""
+    reader: Reader = FILE
     for step in path:
         key, reader = _existing_key(reader, node, step)
         node = raw_member(node, key)

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from tracker.storage.disk.files import save_file, write_atomically
-from tracker.storage.disk.paths import data_folder, unused_path
+from tracker.storage.disk.paths import data_folder, free_name
 
 # By each file's path: its text before the edits (None for a new file), and its text after them.
 UnsavedTexts = dict[str, tuple[str | None, str]]
@@ -66,4 +66,4 @@ def backups_folder() -> Path:
 
 
 def back_up_text(stem: str, text: str) -> None:
-    save_file(unused_path(backups_folder(), stem, ".toml"), text.encode(), overwrite=False)
+    save_file(free_name(backups_folder(), stem), text.encode(), overwrite=False)

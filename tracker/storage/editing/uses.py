@@ -51,7 +51,9 @@ def _changed_event_texts(
                 if new_text != text:
                     yield event, (*event.path, key, index), new_text
     key = {"zone": "enters", "event": "after"}.get(renaming.section, "")
-    for event in events if key else ():
+    if not key:
+        return
+    for event in events:
         name = draft.get((*event.path, key), event.file)
         if name and squash(str(name)) == squash(renaming.old):
             yield event, (*event.path, key), renaming.new

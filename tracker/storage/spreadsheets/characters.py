@@ -17,7 +17,7 @@ from tracker.messages import Message
 from tracker.storage.scenario.reading import library
 from tracker.storage.spreadsheets.cells import is_flag, is_level, read_cell
 from tracker.storage.spreadsheets.grid import Grid, Position, address
-from tracker.storage.spreadsheets.labels import Meaning, bare, key_meaning, known_members, takes_several_columns
+from tracker.storage.spreadsheets.labels import Meaning, bare_label, key_meaning, known_members, takes_several_columns
 from tracker.storage.spreadsheets.layout import NAME, Column, Layout, NoHeader, find_layout, too_many_combatants
 
 # What the GM can make of a column, and the key that it then fills.
@@ -125,7 +125,7 @@ class Imported:
         uses = []
         for index, column in enumerate(layout.columns):
             values = [text for record in layout.records for text in map(grid.at, record[index]) if text]
-            label = bare(column.label) or address(column.position)
+            label = bare_label(column.label) or address(column.position)
             meaning = self._meaning(column, label, values)
             uses.append(ColumnUse(grid.place(column.position), label, meaning, next(iter(values), "")))
         self.columns += uses
@@ -147,7 +147,7 @@ class Imported:
             if use.meaning == NAME:
                 character.place = grid.place(position)
             try:
-                if use.meaning and _put(character.table, use.meaning, grid.at(position)):
+                if use.meaning and _add_cell(character.table, use.meaning, grid.at(position)):
                     character.places.setdefault(use.meaning.key, grid.place(position))
                     self._check_gear(character, use.meaning, grid.place(position))
             except Invalid as error:
@@ -221,12 +221,12 @@ def _layout_problem(layout: Layout, uses: list[ColumnUse]) -> str | None:
     return None
 
 
-def _put(table: dict[str, Any], meaning: Meaning, text: str) -> bool:
+def _add_cell(table: dict[str, Any], meaning: Meaning, text: str) -> bool:
     """Add a cell's value to a table, and say whether it had one. Raises Invalid."""
     value = read_cell(text, meaning)
     if value is None:
         return False
-    key = "player" if meaning.key == "npc" else meaning.key
+    key = meaning.sheet_key
     if key == "notes" and meaning.member:
         value = f"{meaning.member}: {value}"
     old = table.get(key)

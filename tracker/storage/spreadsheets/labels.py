@@ -47,8 +47,13 @@ class Meaning(NamedTuple):
     key: str
     member: str = ""
 
+    @property
+    def sheet_key(self) -> str:
+        """The key that it fills. A column “NPC” fills `player`, the other way round."""
+        return "player" if self.key == "npc" else self.key
 
-def bare(label: str) -> str:
+
+def bare_label(label: str) -> str:
     """Drop the marks round a label, as in “Str.:” or “*Name*”."""
     return " ".join(label.strip(" \t\n:.*#?").split())
 
@@ -72,7 +77,7 @@ def key_meaning(label: str) -> Meaning | None:
     """Read a label that names a key: “STR”, “Сила (STR)”, “weapon2” or “skill: firearms”."""
     if not label or len(label) > MAX_NAME or label[0].isdigit():
         return None
-    return _key_meaning(bare(label))
+    return _key_meaning(bare_label(label))
 
 
 @lru_cache(maxsize=4096)

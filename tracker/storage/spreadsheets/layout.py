@@ -12,13 +12,15 @@ from tracker.fight.schema.readers.base import shown
 from tracker.fight.spelling import listed, plain
 from tracker.messages import Message
 from tracker.storage.spreadsheets.grid import Grid, Position, address
-from tracker.storage.spreadsheets.labels import GROUPS, Meaning, bare, count_labels, key_meaning, label_counts
+from tracker.storage.spreadsheets.labels import GROUPS, Meaning, bare_label, count_labels, key_meaning, label_counts
 
 NAME = Meaning("name")
 _NUMBER = re.compile(r"[+−–-]?\s?\d+([.,]\d+)?")
 _SEARCHED_ROWS = 2000
 # Room for each combatant's further lines, and for the names of groups.
 _MAX_LINES = 10 * MAX_COMBATANTS
+# Ragged rows of text can span far more cells than they hold.
+_MAX_SPANNED_CELLS = 4_000_000
 _TOTALS = ("total", "totals", "sum", "average", "итого", "всего", "сумма", "среднее")
 
 
@@ -64,19 +66,21 @@ def _no_header(grid: Grid) -> NoHeader:
 
 
 def find_layout(grid: Grid) -> Layout:
-    """Raises BadFile if the grid has no header, or can be read in two ways."""
+    """Find a grid's columns and characters. Raises BadFile if it has no header, or can be read in two ways."""
     in_rows, in_columns = label_counts(grid.rows[:_SEARCHED_ROWS])
     label_columns = _columns_of_stat_labels(grid)
     if len(label_columns) > 1:
         label_columns |= {column for column, count in in_columns.items() if count > 1}
-        return _card(grid, label_columns)
+        return _card_layout(grid, label_columns)
     row = max(sorted(in_rows), key=in_rows.__getitem__, default=0)
     column = max(sorted(in_columns), key=in_columns.__getitem__, default=0)
     across = in_rows.get(row, 0)
     down = in_columns.get(column, 0)
     if across == down == 1 and key_meaning(grid.at((row, column))) == NAME:
         # Every other label is the GM's own. Labels are words, so numbers show which way the values lie.
-        across += not any(map(_is_number, grid.rows[row])) and _has_number(grid.rows[row + 1 :], column + 1)
+        is_all_words = not any(map(_is_number, grid.rows[row]))
+        if is_all_words and _has_number(grid.rows[row + 1 :], column + 1):
+            across += 1
     if max(across, down) < 2:
         raise _no_header(grid)
     if across == down:
@@ -86,15 +90,15 @@ def find_layout(grid: Grid) -> Layout:
         )
         raise bad_file(grid.source, message.filled(row=row + 1, cell=address((0, column))))
     if across > down:
-        return _Table(grid, is_turned=False).cut(row)
-    return _Table(grid, is_turned=True).cut(column)
+        return _Table(grid, is_transposed=False).layout_under(row)
+    return _Table(grid, is_transposed=True).layout_under(column)
 
 
 def _has_number(rows: list[list[str]], first_column: int) -> bool:
     return any(_is_number(text) for cells in rows for text in cells[first_column:])
 
 
-def _after(grid: Grid, row: int, column: int) -> Position:
+def _cell_beside(grid: Grid, row: int, column: int) -> Position:
     """Return the cell to the right of a label, which may be a merged one."""
     column += 1
     while (row, column) in grid.copies:
@@ -109,12 +113,12 @@ def _columns_of_stat_labels(grid: Grid) -> set[int]:
         for column, text in enumerate(cells):
             meaning = key_meaning(text)
             is_stat = meaning and meaning.key in (*STATS, "armour") and (row, column) not in grid.copies
-            if is_stat and _is_number(grid.at(_after(grid, row, column))):
+            if is_stat and _is_number(grid.at(_cell_beside(grid, row, column))):
                 columns.add(column)
     return columns
 
 
-def _card(grid: Grid, label_columns: set[int]) -> Layout:
+def _card_layout(grid: Grid, label_columns: set[int]) -> Layout:
     """Read one character whose labels stand beside their values, several to a row."""
     layout = Layout(grid, [], [[]])
     for row, cells in enumerate(grid.rows):
@@ -123,7 +127,7 @@ def _card(grid: Grid, label_columns: set[int]) -> Layout:
             if not text or column <= value[1] or (row, column) in grid.copies:
                 continue
             meaning = key_meaning(text)
-            beside = _after(grid, row, column)
+            beside = _cell_beside(grid, row, column)
             if meaning or (column in label_columns and grid.at(beside)):
                 value = beside
                 layout.columns.append(Column(text, (row, column), is_name=meaning == NAME))
@@ -139,26 +143,25 @@ def _take_name_from_above(layout: Layout) -> None:
         if key_meaning(layout.grid.at(position)) == NAME:
             layout.skipped.remove(position)
             layout.columns.append(Column(layout.grid.at(position), position, is_name=True))
-            layout.records[0].append([_after(layout.grid, *position)])
+            layout.records[0].append([_cell_beside(layout.grid, *position)])
             return
 
 
 class _Table:
     """A grid seen so that each character is a line of it, whether it is a row or a column."""
 
-    def __init__(self, grid: Grid, is_turned: bool) -> None:
+    def __init__(self, grid: Grid, is_transposed: bool) -> None:
         self._grid = grid
-        self._is_turned = is_turned
+        self._is_transposed = is_transposed
         self._height = len(grid.rows)
         self._width = max(map(len, grid.rows))
-        if is_turned:
+        if is_transposed:
             self._height, self._width = self._width, self._height
-        # Ragged rows of text can span far more cells than they hold.
-        if self._height * self._width > 4_000_000:
+        if self._height * self._width > _MAX_SPANNED_CELLS:
             raise bad_file(grid.source, too_many_combatants())
 
     def _position(self, line: int, index: int) -> Position:
-        return (index, line) if self._is_turned else (line, index)
+        return (index, line) if self._is_transposed else (line, index)
 
     def _line(self, line: int) -> list[str]:
         return [self._grid.at(self._position(line, index)) for index in range(self._width)]
@@ -185,14 +188,16 @@ class _Table:
                 raise bad_file(self._grid.source, too_many_combatants())
         return lines
 
-    def cut(self, header: int) -> Layout:
+    def layout_under(self, header: int) -> Layout:
+        """Cut the lines after this header into characters."""
         if self._is_lower_header(header + 1):
             header += 1
         has_upper = header > 0 and self._is_lower_header(header)
         body = self._filled_lines(header + 1)
         columns = self._columns(header, has_upper, body)
         layout = Layout(self._grid, list(columns.values()))
-        for line in range(header - has_upper):
+        top_of_header = header - 1 if has_upper else header
+        for line in range(top_of_header):
             self._skip(layout, line, self._line(line))
         name_index = next((index for index, column in columns.items() if column.is_name), None)
         labels = self._line(header)
@@ -209,7 +214,7 @@ class _Table:
             if follows_character and self._continues(name, is_merged_name, cells, columns):
                 for positions, more in zip(layout.records[-1], record, strict=True):
                     positions += [position for position in more if position not in self._grid.copies]
-            elif cells == labels or plain(bare(name)) in _TOTALS or is_heading or not (name or has_numbers):
+            elif cells == labels or plain(bare_label(name)) in _TOTALS or is_heading or not (name or has_numbers):
                 self._skip(layout, line, cells)
                 continue
             else:
@@ -240,7 +245,7 @@ class _Table:
     def _refuse_extra_cells(self, line: int, header: int, has_upper: bool) -> None:
         """A separator inside a cell with no quotes would move every later value under the wrong label."""
         grid = self._grid
-        if self._is_turned or grid.separator not in (",", ";") or has_upper:
+        if self._is_transposed or grid.separator not in (",", ";") or has_upper:
             return
         width = len(grid.rows[header])
         cells = grid.rows[line]
@@ -264,12 +269,12 @@ class _Table:
                 label = upper
             values = [cells[index] for cells in body.values() if cells[index] not in ("", label)]
             meaning = key_meaning(label)
-            if self._is_turned and not values:
+            if self._is_transposed and not values:
                 # A heading among the labels.
                 wider = meaning
             if upper or meaning or not (label and values):
                 group = wider.key if wider and wider.key in GROUPS else ""
-            if values or (label and not (self._is_turned and body)):
+            if values or (label and not (self._is_transposed and body)):
                 columns[index] = Column(label, self._position(header, index), group, meaning == NAME)
         if not any(column.is_name for column in columns.values()):
             self._find_unlabelled_names(columns, body)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tracker.errors import BadFile, Fault, TrackerError
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.disk.files import save_file
-from tracker.storage.disk.paths import unused_path
+from tracker.storage.disk.paths import free_name
 from tracker.storage.editing.draft import Draft
 from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.editing.unsaved import backups_folder
@@ -46,10 +46,12 @@ def _updated(old: dict[str, Any], character: Character) -> dict[str, Any]:
 
 
 def _new_table(character: Character, players_side: str) -> dict[str, Any]:
-    table = {"name": character.name}
+    table: dict[str, Any] = {"name": character.name}
     is_player = character.table.get("player", "owner" not in character.table)
-    defaults = {"side": players_side, "player": True} if is_player else {}
-    return {key: value for key, value in {**table, **defaults, **character.table}.items() if value not in ([], {})}
+    if is_player:
+        table |= {"side": players_side, "player": True}
+    table |= character.table
+    return {key: value for key, value in table.items() if value not in ([], {})}
 
 
 def merge(draft: Draft, imported: Imported, default_side: str) -> Merged:
@@ -104,7 +106,7 @@ def back_up_changed(draft: Draft) -> list[Path]:
     """Copy each file that saving the draft would replace. Return the copies. Raises BadFile."""
     copies = []
     for file in filter(Path.is_file, draft.files.changed):
-        copy = unused_path(backups_folder(), file.stem, ".toml")
+        copy = free_name(backups_folder(), file.stem)
         save_file(copy, file.read_bytes(), overwrite=False)
         copies.append(copy)
     return copies

@@ -17,7 +17,7 @@ def use_text(column: ColumnUse) -> str:
     if meaning.member:
         kinds = {"skills": Message("a skill"), "notes": Message("a note")}
         return kinds.get(meaning.key, Message("a counted thing"))
-    key = "player" if meaning.key == "npc" else meaning.key
+    key = meaning.sheet_key
     return keyword(key, schema.SHEET.words.twin(key))
 
 

@@ -188,6 +188,8 @@ def scan_workbook(archive: ZipFile) -> dict[str, TabScan]:
         scanner.scan(archive, name)
     if not scanner.tab_links:
         return scanner.tabs
-    return {
-        tab: scanner.tabs.get(scanner.link_targets.get(link, ""), TabScan()) for tab, link in scanner.tab_links.items()
-    }
+    scans = {}
+    for tab, link in scanner.tab_links.items():
+        file_name = scanner.link_targets.get(link, "")
+        scans[tab] = scanner.tabs.get(file_name, TabScan())
+    return scans

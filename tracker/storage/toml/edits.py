@@ -8,7 +8,7 @@ from typing import Any
 
 from tracker.fight.schema.readers import KeyPath
 from tracker.storage.toml.formatting import Formatter
-from tracker.storage.toml.layout import Layout
+from tracker.storage.toml.layout import TextLayout
 from tracker.storage.toml.removal import ranges_to_remove
 from tracker.storage.toml.scanner import Part, RootKey, TextRange
 
@@ -30,7 +30,7 @@ def _are_tables(values: Any) -> bool:
     return bool(values) and all(isinstance(value, dict) for value in values)
 
 
-def _has_only_strict_keys(layout: Layout) -> bool:
+def _has_only_strict_keys(layout: TextLayout) -> bool:
     for part in layout.parts:
         for start, end in part.keys.values():
             key = layout.text[start:end]
@@ -48,7 +48,7 @@ class Editor:
     def __init__(self, text: str, root_key: RootKey) -> None:
         self._root_key = root_key
         self._added_line_break = "\n" if text and not text.endswith("\n") else ""
-        self._layout = Layout(text + self._added_line_break, root_key)
+        self._layout = TextLayout(text + self._added_line_break, root_key)
         # A file that has no quotes round its Russian keys goes on without them.
         self._format = Formatter(is_strict=_has_only_strict_keys(self._layout))
 
@@ -60,12 +60,12 @@ class Editor:
         text = self._layout.text
         for (start, end), new in sorted(replacements, reverse=True):
             text = text[:start] + new + text[end:]
-        self._layout = Layout(text, self._root_key)
+        self._layout = TextLayout(text, self._root_key)
 
-    def _put(self, position: int, new: str) -> None:
+    def _insert_text(self, position: int, new: str) -> None:
         self._replace(((position, position), new))
 
-    def _read(self, span: TextRange) -> str:
+    def _text_in(self, span: TextRange) -> str:
         start, end = span
         return self._layout.text[start:end]
 
@@ -128,14 +128,14 @@ class Editor:
         for old_index, new_index in pairs:
             if old_index is not None and new_index is not None and old[old_index] != new[new_index]:
                 lines = layout.block(headers[old_index])
-                table = Editor(self._read(lines), self._root_key)
+                table = Editor(self._text_in(lines), self._root_key)
                 table._format = self._format
                 table.change((*path, 0), old[old_index], new[new_index])
                 replacements.append((lines, table.text))
                 current[old_index] = new[new_index]
         added_count = len(list(takewhile(lambda pair: pair[0] is None, reversed(pairs))))
         added = new[len(new) - added_count :]
-        header = f"[[{self._read(headers[-1].keys[path])}]]"
+        header = f"[[{self._text_in(headers[-1].keys[path])}]]"
         end = layout.end_with_comments(headers[-1])
         replacements.append(((end, end), "".join(f"\n{self._format.table(header, table)}" for table in added)))
         self._replace(*replacements)
@@ -146,7 +146,7 @@ class Editor:
         key = path[-1]
         if len(path) == 1:
             # Keep the file's own spelling of a top-level key.
-            key = self._read(self._layout.parts_of(path)[0].keys[path]).strip("\"'")
+            key = self._text_in(self._layout.parts_of(path)[0].keys[path]).strip("\"'")
         self.remove(path)
         self._insert((*path[:-1], key), new)
 
@@ -186,29 +186,31 @@ class Editor:
             tables = [self._format.table(f"[{name}]", value)]
         text = self._layout.text
         gap = "\n" if text.strip() and not text.endswith("\n\n") else ""
-        self._put(len(text), gap + "\n".join(tables))
+        self._insert_text(len(text), gap + "\n".join(tables))
 
     def _insert_pair(self, table: Part, written_key: str, value: Any) -> None:
         """Add a line after the last key of a table, or at the top of a file that has no keys there."""
         layout = self._layout
         if table.children or table.path:
             last = table.children[-1] if table.children else table
-            self._put(layout.end_of_keys(table), self._format.pair(written_key, value, layout.indent(last)))
+            self._insert_text(layout.end_of_keys(table), self._format.pair(written_key, value, layout.indent(last)))
         elif len(layout.tables) > 1:
-            self._put(layout.start_with_comments(layout.tables[1]), self._format.pair(written_key, value) + "\n")
+            self._insert_text(
+                layout.start_with_comments(layout.tables[1]), self._format.pair(written_key, value) + "\n"
+            )
         else:
-            self._put(len(layout.text), self._format.pair(written_key, value))
+            self._insert_text(len(layout.text), self._format.pair(written_key, value))
 
     def _insert_dotted(self, last: Part, path: KeyPath, value: Any) -> None:
         """Add `a.c = …` after `last`, which is a dotted key such as `a.b = …`."""
         _start, prefix_end = last.keys[path[:-1]]
-        dotted_key = f"{self._read((last.start, prefix_end))}.{self._format.key(path[-1])}"
+        dotted_key = f"{self._text_in((last.start, prefix_end))}.{self._format.key(path[-1])}"
         if last.parent is not None and last.is_inline:
             index = last.parent.children.index(last) + 1
             self._insert_inline(last.parent, index, self._format.inline_pair(dotted_key, value))
         else:
             line = self._format.pair(dotted_key, value, self._layout.indent(last))
-            self._put(self._layout.next_line(last.end), line)
+            self._insert_text(self._layout.next_line(last.end), line)
 
     def _insert_table(self, headers: list[Part], path: KeyPath, value: Any) -> None:
         """Add a header among those that make up a list of tables, or a table of tables."""
@@ -217,7 +219,7 @@ class Editor:
         first = headers[0]
         name_start, _end = min(first.keys.values())
         _start, name_end = first.keys[parent_path]
-        name = self._read((name_start, name_end))
+        name = self._text_in((name_start, name_end))
         if isinstance(key, int):
             text = self._format.table(f"[[{name}]]", value)
             earlier = [header for header in headers if header.is_under((*parent_path, key - 1))]
@@ -228,9 +230,9 @@ class Editor:
             text = self._format.table(f"[{name}]", {key: value})
             earlier = []
         if earlier:
-            self._put(self._layout.end_with_comments(earlier[-1]), f"\n{text}")
+            self._insert_text(self._layout.end_with_comments(earlier[-1]), f"\n{text}")
         else:
-            self._put(self._layout.start_with_comments(first), f"{text}\n")
+            self._insert_text(self._layout.start_with_comments(first), f"{text}\n")
 
     def _insert_inline(self, container: Part, index: int, new: str) -> None:
         """Add an item to a list, or a pair to an inline table."""
@@ -241,16 +243,16 @@ class Editor:
         elif index:
             self._insert_after(items[index - 1], new)
         elif layout.has_own_lines(items[0]):
-            self._put(layout.start_with_comments(items[0]), f"{layout.indent(items[0])}{new},\n")
+            self._insert_text(layout.start_with_comments(items[0]), f"{layout.indent(items[0])}{new},\n")
         else:
-            self._put(items[0].start, f"{new}, ")
+            self._insert_text(items[0].start, f"{new}, ")
 
     def _insert_only_item(self, container: Part, new: str) -> None:
         layout = self._layout
         closing = container.end - 1
         inside = (container.value_start + 1, closing)
-        if "\n" in self._read(inside):
-            self._put(layout.line_start(closing), f"{layout.indent(container)}    {new},\n")
+        if "\n" in self._text_in(inside):
+            self._insert_text(layout.line_start(closing), f"{layout.indent(container)}    {new},\n")
         elif layout.text[closing] == "}":
             self._replace((inside, f" {new} "))
         else:
@@ -261,12 +263,12 @@ class Editor:
         next_line = layout.next_line(item.end)
         has_comma_on_later_line = item.comma is not None and item.comma >= next_line
         if has_comma_on_later_line or not layout.has_own_lines(item):
-            self._put(item.end, f", {new}")
+            self._insert_text(item.end, f", {new}")
         elif item.comma is None:
             line = f"{layout.indent(item)}{new}\n"
             self._replace(((item.end, item.end), ","), ((next_line, next_line), line))
         else:
-            self._put(next_line, f"{layout.indent(item)}{new},\n")
+            self._insert_text(next_line, f"{layout.indent(item)}{new},\n")
 
     def remove(self, path: KeyPath) -> None:
         # From the last, since removing an item's header would give its subtables to the item before.
@@ -277,7 +279,7 @@ class Editor:
     def add_comments(self, path: KeyPath, comments: list[str]) -> None:
         """Put these comments, each with its `#`, on lines above a value."""
         first = self._layout.parts_of(path)[0]
-        self._put(self._layout.line_start(first.start), "".join(f"{comment}\n" for comment in comments))
+        self._insert_text(self._layout.line_start(first.start), "".join(f"{comment}\n" for comment in comments))
 
     def rename(self, path: KeyPath, key: str) -> None:
         """Change the last key of this path wherever it is written."""
@@ -297,7 +299,7 @@ class Editor:
         """Each entry, with all its subtables, goes where the other's first header is."""
         replacements: list[_Replacement] = []
         for leaving, arriving in ((first, second), (second, first)):
-            text = "".join(self._read(self._layout.block(table)) for table in arriving)
+            text = "".join(self._text_in(self._layout.block(table)) for table in arriving)
             replacements.append((self._layout.block(leaving[0]), text))
             replacements += [(self._layout.block(table), "") for table in leaving[1:]]
         self._replace(*replacements)
@@ -314,5 +316,5 @@ class Editor:
 
         replacements: list[_Replacement] = []
         for here, there in zip(pieces(first), pieces(second), strict=True):
-            replacements += [(here, self._read(there)), (there, self._read(here))]
+            replacements += [(here, self._text_in(there)), (there, self._text_in(here))]
         self._replace(*replacements)

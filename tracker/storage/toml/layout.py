@@ -6,7 +6,7 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.storage.toml.scanner import Part, RootKey, Scanner, TextRange, find_comments
 
 
-class Layout:
+class TextLayout:
     """A text and the tree of its parts. The text must end with a line break."""
 
     def __init__(self, text: str, root_key: RootKey) -> None:

@@ -1,10 +1,10 @@
 """Find the text that goes when a part of a TOML file is removed: the part, and its comma, comments and spacing."""
 
-from tracker.storage.toml.layout import Layout
+from tracker.storage.toml.layout import TextLayout
 from tracker.storage.toml.scanner import Part, TextRange
 
 
-def ranges_to_remove(layout: Layout, part: Part) -> list[TextRange]:
+def ranges_to_remove(layout: TextLayout, part: Part) -> list[TextRange]:
     if part.parent is None:
         return [_table_range(layout, part)]
     if layout.has_own_lines(part):
@@ -12,7 +12,7 @@ def ranges_to_remove(layout: Layout, part: Part) -> list[TextRange]:
     return _inline_ranges(layout.text, part, part.parent)
 
 
-def _table_range(layout: Layout, table: Part) -> TextRange:
+def _table_range(layout: TextLayout, table: Part) -> TextRange:
     """A table takes one of the blank lines round it along."""
     start, end = layout.block(table)
     following = layout.text[end : end + 1]
@@ -23,7 +23,7 @@ def _table_range(layout: Layout, table: Part) -> TextRange:
     return start, end
 
 
-def _line_ranges(layout: Layout, part: Part) -> list[TextRange]:
+def _line_ranges(layout: TextLayout, part: Part) -> list[TextRange]:
     """A whole entry, such as a weapon, takes the comments above it along. A single key leaves them."""
     is_entry = len(part.path) == 2 and layout.text[part.value_start] == "{" and part.path[0] != "rules"
     start = layout.start_with_comments(part) if is_entry else layout.line_start(part.start)

@@ -48,7 +48,7 @@ class Part:
     keys: dict[KeyPath, TextRange] = field(default_factory=dict)
     # The comma after it, in a list or an inline table.
     comma: int | None = None
-    # Only a `Layout` fills this in, so that plain reading does not keep the whole tree in memory.
+    # Only a `TextLayout` fills this in, so that plain reading does not keep the whole tree in memory.
     children: list["Part"] = field(default_factory=list)
 
     @property
