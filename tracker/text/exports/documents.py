@@ -14,7 +14,7 @@ from tracker.text.language.i18n import _, speaking
 from tracker.text.narration import narrate
 from tracker.text.narration.steps import script_line
 from tracker.text.players.view import PlayersView
-from tracker.text.render.markup import MARKUPS, html_lines, html_page, html_text
+from tracker.text.render.markup import MARKUPS, html_lines, html_page, html_section, html_text
 from tracker.text.render.spans import Paragraph, Span, joined
 
 # Each format, with the ending of its file's name.
@@ -42,7 +42,7 @@ def _standing_lines(state: State, view: PlayersView | None) -> list[Paragraph]:
         goals = [f"{goal.name} · {when_text(state, goal)}" for goal in state.scenario.goal]
     lines = []
     if result is not None:
-        lines.append(Paragraph([Span(result.text, "accent")]))
+        lines.append(Paragraph.of(result.text, "accent"))
     lines += [Paragraph([Span(f"{_('Goal')}: ", "strong"), Span(line)]) for line in goals]
     for combatant in state.lineup():
         spans = joined(statuses(state, combatant), ", ")
@@ -74,7 +74,7 @@ def _fight_story(
         return Story(title, [Section(round_heading(only_round), rounds.get(only_round, []))])
 
     notes = (state.scenario.notes or "").split("\n")
-    sections = [Section(_("Notes"), [[Paragraph([Span(line)])] for line in notes if line.strip()])]
+    sections = [Section(_("Notes"), [[Paragraph.of(line)] for line in notes if line.strip()])]
     sections += [Section(round_heading(number), blocks) for number, blocks in rounds.items()]
     sections.append(Section(_("How it stands"), [[line] for line in _standing_lines(state, view)]))
     if not for_players:
@@ -86,7 +86,7 @@ def _as_page(story: Story) -> str:
     parts = [f"<h1>{html_text(story.title)}</h1>"]
     for heading, blocks in story.sections:
         lines = html_lines(line for block in blocks for line in block)
-        parts.append(f"<section>\n<h2>{heading}</h2>\n{lines}\n</section>")
+        parts.append(html_section(heading, lines))
     return html_page(story.title, "\n".join(parts))
 
 

@@ -104,9 +104,9 @@ class _Summary:
         if missers and names_attackers:
             subject = subject_of(missers)
             text = ngettext("{names} misses.", "{names} miss.", subject.number)
-            yield Paragraph([Span(capital(text.format(names=subject.names)))])
+            yield Paragraph.of(capital(text.format(names=subject.names)))
         elif missers:
-            yield Paragraph([Span(_("A miss."))])
+            yield Paragraph.of(_("A miss."))
         yield from self._earlier
         yield from fate_sentences(list(self._fates.values()))
         yield from self._later
@@ -126,7 +126,7 @@ class _News:
         deed, state = scenes[0]
         if isinstance(deed, flow.RoundStarted):
             self.end_paragraph()
-            self._write([Paragraph([Span(_("Round {round}").format(round=deed.round) + ".", "accent")])])
+            self._write([Paragraph.of(_("Round {round}").format(round=deed.round) + ".", "accent")])
             self._is_players_turn = None
             self._run.add_results(scenes[1:])
         elif isinstance(deed, flow.TurnStarted):

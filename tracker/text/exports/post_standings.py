@@ -12,7 +12,7 @@ from tracker.text.render.spans import Paragraph, Span, capital
 
 def _scene_lines(view: PlayersView) -> list[Paragraph]:
     """List the fields, what is in the air, and the goals."""
-    lines = [Paragraph([Span(capital(field_text(kind, field)), "warn")]) for kind, field in view.state.fields.items()]
+    lines = [Paragraph.of(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
     for title, texts in ((_("In the air"), view.air()), (_("Goal"), view.goals())):
         lines += [Paragraph([Span(title, "strong"), Span(f": {text}")]) for text in texts]
     return lines

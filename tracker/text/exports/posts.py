@@ -17,7 +17,7 @@ from tracker.text.exports.story import Block, Section, Story, round_heading
 from tracker.text.language.i18n import _, speaking
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
-from tracker.text.render.spans import Paragraph, Span, Tone
+from tracker.text.render.spans import Paragraph
 
 
 class WaitingProgress(NamedTuple):
@@ -47,10 +47,6 @@ class PostStyle(NamedTuple):
 _USUAL_STYLE = PostStyle()
 
 
-def _line(text: str, tone: Tone = "plain") -> Paragraph:
-    return Paragraph([Span(text, tone)])
-
-
 def _news_blocks(view: PlayersView, since: int, begun: Sequence[Fact], style: PostStyle) -> list[Block]:
     if style.rolls or style.faces:
         commands = [view.folded(place, style.faces, since) for place in range(since, len(view.steps))]
@@ -69,10 +65,10 @@ def _last_news_before(view: PlayersView, since: int) -> str:
 
 
 def _correction_notice(view: PlayersView, since: int) -> Block:
-    lines = [_line(_("The GM has gone back on something posted earlier. It now stands as follows."), "warn")]
+    lines = [Paragraph.of(_("The GM has gone back on something posted earlier. It now stands as follows."), "warn")]
     last = _last_news_before(view, since)
     if last:
-        lines.append(_line(_("The last line that still holds: {line}").format(line=last)))
+        lines.append(Paragraph.of(_("The last line that still holds: {line}").format(line=last)))
     return lines
 
 
@@ -102,11 +98,11 @@ def _request_blocks(
     blocks += [requests.volley_block(view, ask, faces) for ask in volley]
     advice = requests.how_to_answer(questions, volley)
     if advice:
-        blocks.append([_line(advice)])
+        blocks.append([Paragraph.of(advice)])
     if blocks:
         return blocks
     if not view.state.started:
-        return [[_line(_("The fight has not started"))]]
+        return [[Paragraph.of(_("The fight has not started"))]]
     return requests.turn_blocks(view, view.standings())
 
 
@@ -129,7 +125,7 @@ def post_story(
             calls = _request_blocks(view, asked, under_way, style.faces)
             opening = Section(_("Who answers"), [*_cancelled_questions(view, excused), *calls])
         else:
-            opening = Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
+            opening = Section(_("The fight is over"), [[Paragraph.of(outcome.text, "accent")]])
 
         begun = under_way.facts
         if asked and view.narrate_partial(begun, style.faces) == asked[0].cause:

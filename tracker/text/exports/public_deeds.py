@@ -78,7 +78,7 @@ def as_sentences(fact: Fact, state: State) -> list[Paragraph]:
     if isinstance(fact, deeds.Moved) and fact.zone is not None:
         return [move_sentence(subject_of([state[fact.who].noun]), zone_noun(state.scenario, fact.zone))]
     if isinstance(fact, deeds.CoverSet):
-        return [Paragraph([Span(_("{name} takes cover.").format(name=state[fact.who].noun))])]
+        return [Paragraph.of(_("{name} takes cover.").format(name=state[fact.who].noun))]
     if isinstance(fact, AbilitySeen) and fact.is_reaction:
         # The log points at its targets with an arrow. Here the next sentence names them.
         fact = replace(fact, targets=(fact.who,))

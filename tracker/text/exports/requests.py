@@ -27,13 +27,9 @@ from tracker.text.render.spans import Paragraph, Span
 _MOST_HIT_DICE = 10
 
 
-def _line(text: str, indent: int = 0) -> Paragraph:
-    return Paragraph([Span(text)], indent)
-
-
-def _plain(line: Paragraph) -> Paragraph:
+def _without_tones(line: Paragraph) -> Paragraph:
     """Take the tones off a line, so that only those who are called stand out."""
-    return _line(line.text.strip(), 2)
+    return Paragraph.of(line.text.strip(), indent=2)
 
 
 def call(view: PlayersView, who: int, name: str, text: str) -> Paragraph:
@@ -95,7 +91,7 @@ def _question_text(view: PlayersView, asked: AskedQuestion) -> str:
 
 
 def _attack_dice_line(faces: Sequence[int], indent: int) -> Paragraph:
-    return _line(_("attack dice {dice}").format(dice=" ".join(map(str, faces))), indent)
+    return Paragraph.of(_("attack dice {dice}").format(dice=" ".join(map(str, faces))), indent=indent)
 
 
 def question_block(view: PlayersView, questions: Sequence[AskedQuestion], faces: bool) -> Block:
@@ -103,9 +99,9 @@ def question_block(view: PlayersView, questions: Sequence[AskedQuestion], faces:
     lines = [call(view, asked.question.who, asked.question.name, _question_text(view, asked)) for asked in questions]
     first = questions[0]
     is_choice = first.question.kind == CHOICE
-    lines += map(_plain, first.cause)
+    lines += map(_without_tones, first.cause)
     if is_choice and not first.cause:
-        lines.append(_line(_("An attack comes from out of sight"), 2))
+        lines.append(Paragraph.of(_("An attack comes from out of sight"), indent=2))
     if faces and first.attack_dice and (is_choice or first.place):
         lines.append(_attack_dice_line(first.attack_dice, 2))
     return lines
@@ -148,14 +144,14 @@ def _threat_lines(threats: Sequence[PublicThreat], faces: bool) -> Iterable[Para
             if len(alike) > 1 and alike[0].strikes > 1:
                 # Or "attacks three times" would be taken to count them all.
                 attack = _("In each: {attack}").format(attack=attack)
-            yield _line(f"({numbers}) {attack}", 2)
-            yield from map(_plain, cause[1:])
+            yield Paragraph.of(f"({numbers}) {attack}", indent=2)
+            yield from map(_without_tones, cause[1:])
             if dice:
                 yield _attack_dice_line(dice, 4)
         if options:
-            yield _line(_("Defences: {options}.").format(options=_options_text(options)), 4)
+            yield Paragraph.of(_("Defences: {options}.").format(options=_options_text(options)), indent=4)
         else:
-            yield _line(_("There is no defence to choose."), 4)
+            yield Paragraph.of(_("There is no defence to choose."), indent=4)
 
 
 def volley_block(view: PlayersView, ask: PublicAsk, faces: bool) -> Block:
@@ -164,7 +160,11 @@ def volley_block(view: PlayersView, ask: PublicAsk, faces: bool) -> Block:
     if ask.open_threats:
         actions = ngettext("You have {count} action.", "You have {count} actions.", ask.actions)
         summary = _sentences(summary, actions.format(count=ask.actions))
-    return [call(view, ask.who, ask.name, summary), *_threat_lines(ask.threats, faces), _line(_sample_answer(ask), 2)]
+    return [
+        call(view, ask.who, ask.name, summary),
+        *_threat_lines(ask.threats, faces),
+        Paragraph.of(_sample_answer(ask), indent=2),
+    ]
 
 
 def how_to_answer(questions: Sequence[AskedQuestion], volley: Sequence[PublicAsk]) -> str:
@@ -214,7 +214,7 @@ def turn_blocks(view: PlayersView, standings: Sequence[Standing]) -> list[Block]
     active = order.index(state.active)
     lines = []
     if not by_id[state.active].is_own:
-        lines.append(_line(_("Turn: {name}").format(name=by_id[state.active].name)))
+        lines.append(Paragraph.of(_("Turn: {name}").format(name=by_id[state.active].name)))
     is_in_run = True
     for who in dict.fromkeys([*order[active:], *order[:active]]):
         standing = by_id[who]
@@ -225,5 +225,5 @@ def turn_blocks(view: PlayersView, standings: Sequence[Standing]) -> list[Block]
         else:
             is_in_run = False
     if any(standing.is_own and standing.status == "ready" for standing in standings):
-        lines.append(_line(_("Write what you do, and roll d20 for each strike. Give each die as it fell.")))
+        lines.append(Paragraph.of(_("Write what you do, and roll d20 for each strike. Give each die as it fell.")))
     return [[line] for line in lines]

@@ -100,7 +100,7 @@ def _heading_lines(line: str, text: str, markup: Markup, limit: int | None) -> l
     """Return a heading's line or, if that is too long for a message, its text as ordinary lines."""
     if _fits([line], limit):
         return [line]
-    return [*_fitting_lines(Paragraph([Span(text)]), markup, limit)]
+    return [*_fitting_lines(Paragraph.of(text), markup, limit)]
 
 
 def _written_blocks(story: Story, markup: Markup, limit: int | None) -> Iterator[list[str]]:

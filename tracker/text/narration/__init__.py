@@ -96,7 +96,7 @@ def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
     with speaking(language):
         lines = tell(facts_with_states(played.before, played.entry.facts))
         if not lines:
-            lines = [Paragraph([Span(line_of(played), "dim")])]
+            lines = [Paragraph.of(line_of(played), "dim")]
         lines += [Paragraph([Span(text, "warn")], 2) for text in bystander_warnings(played.before, played.entry.intent)]
         if played.rerolls or "inserted" in played.marks or "corrected" in played.marks:
             # The mark above ends in a colon, and what it speaks of goes under it.
@@ -132,4 +132,4 @@ def title_of(played: Played | UndoGroup) -> str:
 
 
 def _gm_line(text: str) -> Paragraph:
-    return Paragraph([Span(text, "warn")])
+    return Paragraph.of(text, "warn")

@@ -221,7 +221,7 @@ class _Passage:
             else:
                 template = _("{name} tries a stunt, and fails: {text}.")
             told = fill(template, name=self._name(stunt.who), text=stunt.text.rstrip("."))
-            yield Paragraph([Span(told)])
+            yield Paragraph.of(told)
 
     def _scene_lines(self) -> Iterator[Paragraph]:
         """Tell who arrived, who moved, and what filled the air."""
@@ -311,4 +311,4 @@ def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
             parts.append(_Passage(final_state))
         parts[-1].add_step(played)
     lines = [line for part in parts for line in part.lines()]
-    return lines or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]
+    return lines or [Paragraph.of(_("Nobody takes a new wound."), "dim")]

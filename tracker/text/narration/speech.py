@@ -118,7 +118,7 @@ def condition_clause(subject: Subject, condition: str, cause: str = "") -> Span:
 
 def arrival_sentence(subject: Subject) -> Paragraph:
     text = ngettext("{names} arrives.", "{names} arrive.", subject.number)
-    return Paragraph([Span(capital(text.format(names=subject.names)), "accent")])
+    return Paragraph.of(capital(text.format(names=subject.names)), "accent")
 
 
 def zone_article(zone: str) -> str:
@@ -130,14 +130,14 @@ def zone_article(zone: str) -> str:
 
 def move_sentence(subject: Subject, zone: Noun) -> Paragraph:
     text = ngettext("{names} moves to {the}{zone}.", "{names} move to {the}{zone}.", subject.number)
-    return Paragraph([Span(capital(text.format(names=subject.names, the=zone_article(zone), zone=zone)))])
+    return Paragraph.of(capital(text.format(names=subject.names, the=zone_article(zone), zone=zone)))
 
 
 def cloud_sentence(zone: Noun, what: Noun) -> Paragraph:
     text = _("{the}{zone} fills with {what}.").format(what=what, the=zone_article(zone), zone=zone)
-    return Paragraph([Span(capital(text), "warn")])
+    return Paragraph.of(capital(text), "warn")
 
 
 def miss_sentence(subject: Subject) -> Paragraph:
     text = ngettext("{names} attacks but does no harm.", "{names} attack but do no harm.", subject.number)
-    return Paragraph([Span(capital(text.format(names=subject.names)), "dim")])
+    return Paragraph.of(capital(text.format(names=subject.names)), "dim")

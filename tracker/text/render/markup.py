@@ -95,6 +95,10 @@ def html_lines(paragraphs: Iterable[Paragraph]) -> str:
     return "\n".join(lines)
 
 
+def html_section(heading: str, body: str) -> str:
+    return f"<section>\n<h2>{html_text(heading)}</h2>\n{body}\n</section>"
+
+
 def html_page(title: str, body: str, *more_styles: str) -> str:
     """Wrap a body in a whole page that needs no other file."""
     style = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", *more_styles))

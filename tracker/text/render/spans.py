@@ -44,6 +44,11 @@ class Paragraph(NamedTuple):
     # The round that this line opens, if it opens one.
     round: int | None = None
 
+    @classmethod
+    def of(cls, text: str, tone: Tone = "plain", indent: int = 0) -> "Paragraph":
+        """Make a line that is all in one tone."""
+        return cls([Span(text, tone)], indent)
+
     @property
     def text(self) -> str:
         return " " * self.indent + printable("".join(span.text for span in self.spans))

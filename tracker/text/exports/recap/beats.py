@@ -1,26 +1,27 @@
-"""Hold the things that a round has to tell, choose those that fit, and word them."""
+"""A beat is one thing that a round has to tell. Choose the beats that fit, and word them."""
 
 from dataclasses import dataclass, field, replace
 
 from tracker.text.exports.fates import Fate, fate_sentences
-from tracker.text.exports.recap import voice as shapes
-from tracker.text.exports.recap.voice import Shapes, Voice
+from tracker.text.exports.recap import wordings
+from tracker.text.exports.recap.voice import Voice
+from tracker.text.exports.recap.wordings import Wordings
 from tracker.text.narration.speech import subject_of, wounds_text
-from tracker.text.render.spans import Paragraph, Span, Tone
+from tracker.text.render.spans import Paragraph, Tone
 
 LINES_IN_A_ROUND = 8
 # A beat of this weight is told however long the round grows. The others fill what room is left, the heaviest first.
 ALWAYS = 100
-FALL_SHAPES = (shapes.killing, shapes.dying, shapes.felling, shapes.falling)
+FALL_WORDINGS = (wordings.killing, wordings.dying, wordings.felling, wordings.falling)
 
 
 @dataclass(eq=False)
 class Beat:
-    """One line of a round. It is worded only once chosen, so that the voice skips none of its shapes."""
+    """One line of a round. It is worded only once chosen, so that the voice skips none of its wordings."""
 
     weight: int
-    # It has shapes to be filled in, or a line that is worded already, or a fate.
-    shapes: Shapes | None = None
+    # It has wordings to be filled in, or a line that is worded already, or a fate.
+    wordings: Wordings | None = None
     line: Paragraph | None = None
     fate: Fate | None = None
     # By id, those whom it is about.
@@ -29,8 +30,8 @@ class Beat:
     tone: Tone = "plain"
     # By id, those who dealt the fate's wounds.
     attackers: dict[int, str] = field(default_factory=dict)
-    # For a fall in which no player had a part: the shapes that tell it with others like it, and name no cause.
-    crowd_shapes: Shapes | None = None
+    # For a fall in which no player had a part: the wordings that tell it with others like it, and name no cause.
+    crowd_wordings: Wordings | None = None
 
     def note_manner(self, how: str) -> None:
         """Note how one of its deeds was done. Deeds that differ have no one manner."""
@@ -42,25 +43,25 @@ def _with_crowds_joined(beats: list[Beat]) -> list[Beat]:
     """In a slaughter, tell the non-players who fell in one sentence, and those who died in another."""
     if sum(beat.weight == ALWAYS for beat in beats) < LINES_IN_A_ROUND:
         return beats
-    for crowd_shapes in (shapes.falling, shapes.dying):
-        alike = [beat for beat in beats if beat.crowd_shapes is crowd_shapes]
+    for crowd_wordings in (wordings.falling, wordings.dying):
+        alike = [beat for beat in beats if beat.crowd_wordings is crowd_wordings]
         if len(alike) > 1:
             names = {who: name for beat in alike for who, name in beat.names.items()}
-            joined = Beat(ALWAYS, crowd_shapes, names=names)
+            joined = Beat(ALWAYS, crowd_wordings, names=names)
             beats = [joined if beat is alike[-1] else beat for beat in beats if beat not in alike[:-1]]
     return beats
 
 
-def _with_rampages_joined(beats: list[Beat]) -> list[Beat]:
-    """Join two lines running in which one combatant kills some and brings down others."""
+def _with_kills_and_falls_joined(beats: list[Beat]) -> list[Beat]:
+    """Join two lines in a row in which one combatant kills some and brings down others."""
     joined: list[Beat] = []
     for beat in beats:
-        pair = {each.shapes: each for each in (*joined[-1:], beat)}
-        killed = pair.get(shapes.killing)
-        felled = pair.get(shapes.felling)
+        pair = {each.wordings: each for each in (*joined[-1:], beat)}
+        killed = pair.get(wordings.killing)
+        felled = pair.get(wordings.felling)
         if killed and felled and killed.values["by"] == felled.values["by"] and not killed.names.keys() & felled.names:
             values = {**killed.values, "others": subject_of(list(felled.names.values())).names}
-            joined[-1] = replace(killed, shapes=shapes.killing_and_felling, values=values)
+            joined[-1] = replace(killed, wordings=wordings.killing_and_felling, values=values)
         else:
             joined.append(beat)
     return joined
@@ -71,20 +72,20 @@ def _fate_line(beat: Beat, fate: Fate, voice: Voice) -> Paragraph:
     if not fate.wounds or not set(fate.wounded_by) <= {"", *attackers}:
         # An effect, a healing, or wounds from something such as fire.
         line = next(fate_sentences([replace(fate, name=name) for name in beat.names.values()]))
-        return Paragraph([Span(line.text)])
+        return Paragraph.of(line.text)
     values = {**beat.values, "name": fate.name, "wounds": wounds_text(fate.wounds)}
     if "" in fate.wounded_by:
-        return voice.say(shapes.being_wounded, (), "plain", **values)
+        return voice.say(wordings.being_wounded, (), "plain", **values)
     if len(attackers) > 1:
-        return voice.say(shapes.mobbing, attackers, "plain", **values)
-    return voice.say(shapes.wounding, (), "plain", by=attackers[0], **values)
+        return voice.say(wordings.mobbing, attackers, "plain", **values)
+    return voice.say(wordings.wounding, (), "plain", by=attackers[0], **values)
 
 
 def _worded(beat: Beat, voice: Voice) -> Paragraph:
     if beat.fate is not None:
         return _fate_line(beat, beat.fate, voice)
-    if beat.shapes is not None:
-        return voice.say(beat.shapes, [beat.names[who] for who in sorted(beat.names)], beat.tone, **beat.values)
+    if beat.wordings is not None:
+        return voice.say(beat.wordings, [beat.names[who] for who in sorted(beat.names)], beat.tone, **beat.values)
     assert beat.line is not None
     return beat.line
 
@@ -95,8 +96,8 @@ def _wounded_in(beats: list[Beat]) -> dict[int, str]:
 
 def tell_beats(beats: list[Beat], voice: Voice) -> list[Paragraph]:
     """Tell the beats that fit, in their order. The wounded who are left over share one line."""
-    fallen = {who for beat in beats if beat.shapes in FALL_SHAPES for who in beat.names}
-    beats = _with_rampages_joined(_with_crowds_joined(beats))
+    fallen = {who for beat in beats if beat.wordings in FALL_WORDINGS for who in beat.names}
+    beats = _with_kills_and_falls_joined(_with_crowds_joined(beats))
     room = LINES_IN_A_ROUND
     if len(beats) > room:
         room -= 1
@@ -107,5 +108,5 @@ def tell_beats(beats: list[Beat], voice: Voice) -> list[Paragraph]:
     for who in (*fallen, *_wounded_in(chosen)):
         also_hurt.pop(who, None)
     if also_hurt:
-        lines.append(voice.say(shapes.lesser_wounds, [also_hurt[who] for who in sorted(also_hurt)]))
+        lines.append(voice.say(wordings.lesser_wounds, [also_hurt[who] for who in sorted(also_hurt)]))
     return lines

@@ -15,38 +15,38 @@ _WOUND_COSTS = (0.05, 0.1, 0.25, 0.5)
 _LEAST_STRENGTH = 0.25
 
 
-def _ties(groups: Iterable[Sequence[Scene]]) -> Counter[tuple[int, int]]:
+def _relations(groups: Iterable[Sequence[Scene]]) -> Counter[tuple[int, int]]:
     """Score each pair of combatants: below zero for enemies, above it for friends."""
-    ties: Counter[tuple[int, int]] = Counter()
+    relations: Counter[tuple[int, int]] = Counter()
     for scenes in groups:
         for fact, _state in scenes:
             match fact:
                 case deeds.Attacked():
                     for target in fact.targets:
-                        ties[fact.who, target] -= 3
+                        relations[fact.who, target] -= 3
                 case body.Wounded(by=int(by)) | body.ConditionSet(by=int(by), condition="down" | "dead"):
                     # This counts for less, since a blast may catch a friend.
-                    ties[by, fact.who] -= 1
+                    relations[by, fact.who] -= 1
                 case flow.Entered(summoned_by=int(by)):
-                    ties[by, fact.who] += 3
-    return ties
+                    relations[by, fact.who] += 3
+    return relations
 
 
 def camps_of(cast: Mapping[int, Combatant], groups: Iterable[Sequence[Scene]]) -> dict[int, int]:
     """Put each in the `PARTY` or among its `OPPONENTS`. One who had no part in the fighting is in neither."""
-    ties = _ties(groups)
+    relations = _relations(groups)
     first_copies: dict[str, int] = {}
     for who, combatant in cast.items():
         first = first_copies.setdefault(name_parts(combatant.name)[0], who)
         if first != who:
-            ties[first, who] += 1
+            relations[first, who] += 1
     camps = {who: PARTY for who, combatant in cast.items() if combatant.sheet.player}
-    if not camps and ties:
-        first_striker, _target = next(iter(ties))
+    if not camps and relations:
+        first_striker, _target = next(iter(relations))
         camps[first_striker] = PARTY
     while True:
         votes: Counter[int] = Counter()
-        for pair, score in ties.items():
+        for pair, score in relations.items():
             for one, other in (pair, pair[::-1]):
                 if one in camps and other not in camps:
                     votes[other] += score * camps[one]

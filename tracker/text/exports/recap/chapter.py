@@ -9,7 +9,7 @@ from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.text.exports.public_deeds import deeds_in
-from tracker.text.exports.recap import voice as shapes
+from tracker.text.exports.recap import wordings
 from tracker.text.exports.recap.camps import OPPONENTS, PARTY, camps_of, strength
 from tracker.text.exports.recap.gains import gains
 from tracker.text.exports.recap.rounds import RoundTeller
@@ -21,7 +21,7 @@ from tracker.text.language.labels import rounds_label
 from tracker.text.narration.speech import join_with_and, subject_of
 from tracker.text.players.fact_filter import Scene
 from tracker.text.players.view import PlayersView
-from tracker.text.render.spans import Paragraph, Span, capital
+from tracker.text.render.spans import Paragraph, capital
 
 # The loss of one with a name of its own weighs as much as that of so many copies.
 _LEADERS_WEIGHT = 8
@@ -62,23 +62,23 @@ class Chapter:
         # Everyone whom the players saw, as each was last seen.
         self.cast = {combatant.id: combatant for combatant in self.first_state.lineup()}
         self.rounds: list[RoundStory] = []
-        self._told: set[object] = set()
-        self._afterwards = RoundTeller(self._told)
+        self._old_news: set[object] = set()
+        self._afterwards = RoundTeller(self._old_news)
         groups = deeds_in(self.view.scenes(played) for played in history.steps)
         self._read(groups)
         self.camps = camps_of(self.cast, groups)
 
         self.goals = _goal_lines(at_start.goals())
         self.opening = [*self._meeting_lines(), *self.goals]
-        for told in self.rounds:
-            told.lines = told.teller.lines(voice)
+        for one_round in self.rounds:
+            one_round.lines = one_round.teller.lines(voice)
         self.result = list(self._result_lines())
         self.aftermath = [] if self._afterwards.is_quiet else self._afterwards.lines(voice)
         self.aftermath += self._gain_lines()
 
     def story(self) -> Story:
         parts = [(_("Who was there"), self.opening)]
-        parts += [(told.heading, told.lines) for told in self.rounds]
+        parts += [(one_round.heading, one_round.lines) for one_round in self.rounds]
         parts += [(_("How it ended"), self.result), (_("Afterwards"), self.aftermath)]
         return Story(self.title, [Section(heading, [[line] for line in lines]) for heading, lines in parts if lines])
 
@@ -94,7 +94,7 @@ class Chapter:
             number = deed.round if isinstance(deed, flow.RoundStarted) else max(1, state.round)
             if not self.rounds or number > self.rounds[-1].last:
                 self._join_quiet_rounds()
-                self.rounds.append(RoundStory(number, number, RoundTeller(self._told), state))
+                self.rounds.append(RoundStory(number, number, RoundTeller(self._old_news), state))
             current = self.rounds[-1]
             teller = self._afterwards if state.ended and not isinstance(deed, flow.RoundStarted) else current.teller
             self._note_cast(state, teller)
@@ -126,7 +126,7 @@ class Chapter:
             self.cast[combatant.id] = combatant
 
     def _join_quiet_rounds(self) -> None:
-        if len(self.rounds) > 1 and all(told.teller.is_quiet for told in self.rounds[-2:]):
+        if len(self.rounds) > 1 and all(one_round.teller.is_quiet for one_round in self.rounds[-2:]):
             later = self.rounds.pop()
             self.rounds[-1].last = later.last
             self.rounds[-1].teller.has_attacks |= later.teller.has_attacks
@@ -138,61 +138,61 @@ class Chapter:
             for camp in (PARTY, OPPONENTS, None)
         )
         if party and opponents:
-            yield self._voice.say(shapes.meeting, party, others=subject_of(opponents).names)
+            yield self._voice.say(wordings.meeting, party, others=subject_of(opponents).names)
             if others:
-                yield self._voice.say(shapes.bystanders, others)
+                yield self._voice.say(wordings.bystanders, others)
         elif present:
-            yield self._voice.say(shapes.gathering, party + opponents + others)
+            yield self._voice.say(wordings.gathering, party + opponents + others)
 
     def _result_lines(self) -> Iterator[Paragraph]:
         state = self.view.state
         outcome = self.view.outcome()
         if not state.started:
-            yield Paragraph([Span(_("The fight has not started") + ".")])
+            yield Paragraph.of(_("The fight has not started") + ".")
             return
         if outcome is None:
             text = _("The story stops in round {round}, with the fight not yet over.")
-            yield Paragraph([Span(text.format(round=state.round))])
+            yield Paragraph.of(text.format(round=state.round))
         elif outcome.winners:
             winners = self.names(sorted(outcome.winners))
             if len(winners) > _MOST_WINNERS_NAMED and any(self.cast[who].sheet.player for who in outcome.winners):
                 winners = [noun(_("the party"))]
-            told = shapes.victory if state.round > 1 else shapes.swift_victory
-            yield self._voice.say(told, winners, "accent", rounds=rounds_label(state.round))
+            victory = wordings.victory if state.round > 1 else wordings.swift_victory
+            yield self._voice.say(victory, winners, "accent", rounds=rounds_label(state.round))
             yield from self._reason_lines(outcome.winners)
         else:
-            yield Paragraph([Span(outcome.text, "accent")])
-        yield from self._toll_lines()
+            yield Paragraph.of(outcome.text, "accent")
+        yield from self._casualty_lines()
 
     def _reason_lines(self, winners: Iterable[int]) -> Iterator[Paragraph]:
         """Tell the goal that won the fight, or else the round in which the losers lost the most."""
         for goal in self.view.goals():
-            yield Paragraph([Span(_("It is won by a goal: {goal}.").format(goal=goal.rpartition(" · ")[0]))])
+            yield Paragraph.of(_("It is won by a goal: {goal}.").format(goal=goal.rpartition(" · ")[0]))
             return
         camp = next((self.camps[who] for who in winners if who in self.camps), None)
         if camp is None or len(self.rounds) < 2:
             return
         swings = {}
         before = self.first_state
-        for place, told in enumerate(self.rounds):
-            losers = self._losers_fallen(told, camp)
+        for place, one_round in enumerate(self.rounds):
+            losers = self._losers_fallen(one_round, camp)
             if losers:
                 weight = sum(1 if _is_copy(self.cast[who]) else _LEADERS_WEIGHT for who in losers)
-                own_loss = strength(before, self.camps, camp) - strength(told.state, self.camps, camp)
+                own_loss = strength(before, self.camps, camp) - strength(one_round.state, self.camps, camp)
                 swings[place] = weight - max(0, own_loss)
-            before = told.state
+            before = one_round.state
         if swings:
-            told = self.rounds[max(swings, key=swings.__getitem__)]
-            shape = shapes.last_blow if told is self.rounds[-1] else shapes.turning_point
-            yield self._voice.say(shape, self.names(self._losers_fallen(told, camp)), round=told.first)
+            one_round = self.rounds[max(swings, key=swings.__getitem__)]
+            reason = wordings.last_blow if one_round is self.rounds[-1] else wordings.turning_point
+            yield self._voice.say(reason, self.names(self._losers_fallen(one_round, camp)), round=one_round.first)
 
-    def _losers_fallen(self, told: RoundStory, winning_camp: int) -> list[int]:
+    def _losers_fallen(self, one_round: RoundStory, winning_camp: int) -> list[int]:
         """List the losers who fell in a round and stayed down. Copies are left out if anyone else fell."""
-        fallen = sorted({who for who in told.fallen if self.camps.get(who) == -winning_camp})
+        fallen = sorted({who for who in one_round.fallen if self.camps.get(who) == -winning_camp})
         fallen = [who for who in fallen if self.cast[who].condition != "ready"]
         return [who for who in fallen if not _is_copy(self.cast[who])] or fallen
 
-    def _toll_lines(self) -> Iterator[Paragraph]:
+    def _casualty_lines(self) -> Iterator[Paragraph]:
         """Tell what has become of the party in one sentence, and of its opponents in another."""
         for camp in (OPPONENTS, PARTY):
             members = [self.cast[who] for who in self.members(camp) if not self.cast[who].removed]
@@ -202,16 +202,16 @@ class Chapter:
                 if names and (fate != "wounded" or camp == PARTY):
                     subject = subject_of(names)
                     # With the semicolon before it, a clause is not taken for the start of a sentence.
-                    clauses.append(fill("; " + _toll_clauses(subject.number)[fate], names=subject.names))
+                    clauses.append(fill("; " + _casualty_clauses(subject.number)[fate], names=subject.names))
             if clauses:
-                yield Paragraph([Span(capital("".join(clauses).removeprefix("; ")) + ".")])
+                yield Paragraph.of(capital("".join(clauses).removeprefix("; ")) + ".")
 
     def _gain_lines(self) -> list[Paragraph]:
         alike: dict[tuple[str, ...], list[str]] = {}
         for who, things in gains(self.view).items():
             alike.setdefault(things, []).append(self.view.state[who].noun)
         return [
-            self._voice.say(shapes.gaining, names, "good", things=join_with_and(things))
+            self._voice.say(wordings.gaining, names, "good", things=join_with_and(things))
             for things, names in alike.items()
         ]
 
@@ -221,7 +221,7 @@ def _goal_lines(goals: list[str]) -> list[Paragraph]:
         return []
     # How each goal stood at the start is of no interest now.
     names = "; ".join(goal.partition(" · ")[0] for goal in goals)
-    return [Paragraph([Span(_("What they are after: {goals}.").format(goals=names.rstrip(".")))])]
+    return [Paragraph.of(_("What they are after: {goals}.").format(goals=names.rstrip(".")))]
 
 
 def _is_copy(combatant: Combatant) -> bool:
@@ -238,7 +238,7 @@ def _fate_of(combatant: Combatant) -> str:
     return "well"
 
 
-def _toll_clauses(number: int) -> dict[str, str]:
+def _casualty_clauses(number: int) -> dict[str, str]:
     return {
         "dead": ngettext("{names} lies dead", "{names} lie dead", number),
         "down": ngettext("{names} is down but alive", "{names} are down but alive", number),

@@ -8,7 +8,7 @@ from tracker.text.exports.recap.chapter import Chapter
 from tracker.text.exports.story import Block, group_by_round
 from tracker.text.language.i18n import _
 from tracker.text.narration.speech import subject_of
-from tracker.text.render.markup import html_lines, html_page, html_text
+from tracker.text.render.markup import html_lines, html_page, html_section, html_text
 from tracker.text.render.spans import capital
 
 # The edges of the chart's plot, inside a picture of 340 by 130.
@@ -21,9 +21,9 @@ _CLASSES = {PARTY: "party", OPPONENTS: "opponents", None: "others"}
 
 
 def _camp_labels(chapter: Chapter) -> dict[int | None, str]:
-    if any(combatant.sheet.player for combatant in chapter.cast.values()):
-        return {PARTY: _("The party"), OPPONENTS: _("Against them"), None: _("Also there")}
-    return {PARTY: _("On one side"), OPPONENTS: _("Against them"), None: _("Also there")}
+    has_players = any(combatant.sheet.player for combatant in chapter.cast.values())
+    party = _("The party") if has_players else _("On one side")
+    return {PARTY: party, OPPONENTS: _("Against them"), None: _("Also there")}
 
 
 def _cast(chapter: Chapter) -> str:
@@ -40,7 +40,7 @@ def _chart(chapter: Chapter) -> str:
     """Draw each camp's strength at the start and after each round."""
     if not chapter.rounds:
         return ""
-    moments = [(0, chapter.first_state), *((told.last, told.state) for told in chapter.rounds)]
+    moments = [(0, chapter.first_state), *((one_round.last, one_round.state) for one_round in chapter.rounds)]
     camps = [camp for camp in (OPPONENTS, PARTY) if chapter.members(camp)]
     series = {camp: [(number, strength(state, chapter.camps, camp)) for number, state in moments] for camp in camps}
     most = math.ceil(max((value for points in series.values() for _number, value in points), default=0)) or 1
@@ -80,22 +80,18 @@ def _folded_dice(blocks: Sequence[Block]) -> str:
     return f"<details><summary>{html_text(_('Roll by roll'))}</summary>\n{lines}\n</details>"
 
 
-def _section(heading: str, body: str) -> str:
-    return f"<section>\n<h2>{html_text(heading)}</h2>\n{body}\n</section>"
-
-
 def _chapter_parts(chapter: Chapter, faces: bool) -> Iterator[str]:
     view = chapter.view
     dice = group_by_round((played.before.round, view.folded(place, faces)) for place, played in enumerate(view.steps))
     yield f"<h1>{html_text(chapter.title)}</h1>"
     result = html_lines([*chapter.goals, *chapter.result])
     yield f"<header><div>{_cast(chapter)}\n{result}</div>{_chart(chapter)}</header>"
-    for told in chapter.rounds:
-        numbers = [number for number in dice if number <= told.last or told is chapter.rounds[-1]]
+    for one_round in chapter.rounds:
+        numbers = [number for number in dice if number <= one_round.last or one_round is chapter.rounds[-1]]
         blocks = [block for number in numbers for block in dice.pop(number)]
-        yield _section(told.heading, html_lines(told.lines) + _folded_dice(blocks))
+        yield html_section(one_round.heading, html_lines(one_round.lines) + _folded_dice(blocks))
     if chapter.aftermath:
-        yield _section(_("Afterwards"), html_lines(chapter.aftermath))
+        yield html_section(_("Afterwards"), html_lines(chapter.aftermath))
 
 
 def recap_page(chapters: Sequence[Chapter], faces: bool) -> str:

@@ -7,9 +7,10 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.text.exports.fates import Fate
 from tracker.text.exports.public_deeds import as_sentences, is_left_to_standings, rolls_in, targets_hit
-from tracker.text.exports.recap import voice as shapes
-from tracker.text.exports.recap.beats import ALWAYS, FALL_SHAPES, Beat, tell_beats
-from tracker.text.exports.recap.voice import Shapes, Voice
+from tracker.text.exports.recap import wordings
+from tracker.text.exports.recap.beats import ALWAYS, FALL_WORDINGS, Beat, tell_beats
+from tracker.text.exports.recap.voice import Voice
+from tracker.text.exports.recap.wordings import Wordings
 from tracker.text.language.i18n import _
 from tracker.text.language.inflection import fill
 from tracker.text.language.labels import effect_noun, weapon_noun, weapon_use, zone_noun
@@ -17,13 +18,13 @@ from tracker.text.narration.speech import join_with_and, zone_article
 from tracker.text.players.fact_filter import Scene
 from tracker.text.players.public_facts import AbilitySeen, OutOfSight
 from tracker.text.players.public_goals import GoalSeen
-from tracker.text.render.spans import Paragraph, Span
+from tracker.text.render.spans import Paragraph
 
 # These are told in the log's own words.
 _ALWAYS_TOLD = (deeds.Acted, deeds.Complicated, GoalSeen, flow.TimePassed)
 _TOLD_IF_ROOM = (deeds.ProtocolUsed, deeds.Exploded, flow.FieldSet, encounter.ZoneHiddenSet)
-# The shapes for a fall that someone has caused, and for any other.
-_FALLS = {"dead": (shapes.killing, shapes.dying), "down": (shapes.felling, shapes.falling)}
+# The wordings for a fall that someone has caused, and for any other.
+_FALLS = {"dead": (wordings.killing, wordings.dying), "down": (wordings.felling, wordings.falling)}
 
 
 def _manner(deed: Fact, state: State, by: int | None) -> str:
@@ -48,11 +49,15 @@ def _manner(deed: Fact, state: State, by: int | None) -> str:
     return fill(" " + manner, weapon=weapon_noun(state.scenario, deed.weapon))
 
 
-class RoundTeller:
-    """Gathers the beats of a round. `told` has the news that the fight has had already, which is told only once."""
+def _zone_values(state: State, zone: str) -> dict[str, object]:
+    return {"zone": zone_noun(state.scenario, zone), "the": zone_article(zone)}
 
-    def __init__(self, told: set[object]) -> None:
-        self._told = told
+
+class RoundTeller:
+    """Gathers the beats of a round. `old_news` has what the fight has had already, which is told only once."""
+
+    def __init__(self, old_news: set[object]) -> None:
+        self._old_news = old_news
         self._beats: list[Beat] = []
         # The beats that later deeds of the same kind may still join.
         self._open: dict[object, Beat] = {}
@@ -65,7 +70,7 @@ class RoundTeller:
     def lines(self, voice: Voice) -> list[Paragraph]:
         if self._beats:
             return tell_beats(self._beats, voice)
-        return [voice.say(shapes.stalemate if self.has_attacks else shapes.lull)]
+        return [voice.say(wordings.stalemate if self.has_attacks else wordings.lull)]
 
     def add(self, scenes: Sequence[Scene]) -> None:
         """Add one deed with its results."""
@@ -79,20 +84,20 @@ class RoundTeller:
             self._add_result(fact, state, deed, effect)
 
     def add_new_name(self, old: Combatant, new: Combatant) -> None:
-        self._add_moment(shapes.unmasking, name=old.noun, other=new.noun)
+        self._add_moment(wordings.unmasking, name=old.noun, other=new.noun)
 
     def _append(self, beat: Beat) -> None:
         """Add a beat. Nothing is told out of its order across one that changes the scene, such as a speech."""
-        if beat.weight == ALWAYS and beat.shapes not in FALL_SHAPES:
+        if beat.weight == ALWAYS and beat.wordings not in FALL_WORDINGS:
             self._open.clear()
         self._beats.append(beat)
 
-    def _add_moment(self, told: Shapes, **values: object) -> None:
-        self._append(Beat(ALWAYS, told, values=values))
+    def _add_moment(self, news: Wordings, **values: object) -> None:
+        self._append(Beat(ALWAYS, news, values=values))
 
     def _add_log_line(self, weight: int, fact: Fact, state: State) -> None:
         for line in as_sentences(fact, state):
-            self._append(Beat(weight, line=Paragraph([Span(line.text)])))
+            self._append(Beat(weight, line=Paragraph.of(line.text)))
 
     def _join(self, key: object, new: Beat, member: Combatant) -> Beat:
         """Add a combatant to the open beat of this key, or else to the new one."""
@@ -114,20 +119,20 @@ class RoundTeller:
                 self._drop(key)
 
     def _is_new(self, key: object) -> bool:
-        is_new = key not in self._told
-        self._told.add(key)
+        is_new = key not in self._old_news
+        self._old_news.add(key)
         return is_new
 
     def _add_deed(self, deed: Fact, state: State, scenes: Sequence[Scene]) -> None:
         match deed:
             case deeds.Said(who=None):
-                self._append(Beat(ALWAYS, line=Paragraph([Span(deed.text)])))
+                self._append(Beat(ALWAYS, line=Paragraph.of(deed.text)))
             case deeds.Said(who=int(who)):
-                self._add_moment(shapes.speech, name=state[who].noun, text=deed.text)
+                self._add_moment(wordings.speech, name=state[who].noun, text=deed.text)
             case deeds.StuntTried():
                 has_come_off = any(roll.success for roll in rolls_in(scenes) if roll.who == deed.who)
-                told = shapes.stunt_done if has_come_off else shapes.stunt_failed
-                self._add_moment(told, name=state[deed.who].noun, text=deed.text.rstrip("."))
+                news = wordings.stunt_done if has_come_off else wordings.stunt_failed
+                self._add_moment(news, name=state[deed.who].noun, text=deed.text.rstrip("."))
             case deeds.Attacked():
                 self._add_hits(deed, state, scenes)
             case AbilitySeen(name=str(name), is_reaction=False):
@@ -144,15 +149,14 @@ class RoundTeller:
             self._add_log_line(3, use, state)
             return
         targets = join_with_and([state[who].noun for who in use.targets])
-        values = {"name": state[use.who].noun, "ability": noun(name, use.forms), "targets": targets}
-        self._append(Beat(3, shapes.ability_use, values={**values}))
+        values: dict[str, object] = {"name": state[use.who].noun, "ability": noun(name, use.forms), "targets": targets}
+        self._append(Beat(3, wordings.ability_use, values=values))
 
     def _add_move(self, mover: Combatant, zone: str, state: State) -> None:
         """Tell only where a player's moves have ended."""
-        for key in [key for key, beat in self._open.items() if beat.shapes is shapes.moving]:
+        for key in [key for key, beat in self._open.items() if beat.wordings is wordings.moving]:
             self._withdraw(key, mover.id)
-        values: dict[str, object] = {"zone": zone_noun(state.scenario, zone), "the": zone_article(zone)}
-        self._join(("move", zone), Beat(1, shapes.moving, values=values), mover)
+        self._join(("move", zone), Beat(1, wordings.moving, values=_zone_values(state, zone)), mover)
 
     def _add_hits(self, attack: deeds.Attacked, state: State, scenes: Sequence[Scene]) -> None:
         """Note the hits on those whose wounds are secret."""
@@ -160,20 +164,20 @@ class RoundTeller:
         explained = {fact.who for fact, _state in scenes if isinstance(fact, known_results)}
         for who in targets_hit(attack, scenes):
             if who not in explained and not state[who].sheet.player:
-                self._join(("hit", who), Beat(2, shapes.hitting, values={"name": state[who].noun}), state[attack.who])
+                self._join(("hit", who), Beat(2, wordings.hitting, values={"name": state[who].noun}), state[attack.who])
 
     def _add_result(self, fact: Fact, state: State, deed: Fact, effect: str) -> None:
         match fact:
             case body.ConditionSet(condition="dead" | "down"):
                 self._add_fall(fact, state, deed, effect)
             case body.ConditionSet(condition="ready"):
-                self._join("risen", Beat(ALWAYS, shapes.rising, tone="good"), state[fact.who])
+                self._join("risen", Beat(ALWAYS, wordings.rising, tone="good"), state[fact.who])
             case body.ConditionSet() if state[fact.who].condition != "down":
-                self._join("surrendered", Beat(ALWAYS, shapes.surrender), state[fact.who])
+                self._join("surrendered", Beat(ALWAYS, wordings.surrender), state[fact.who])
             case bosses.PhaseBegan():
-                self._append(Beat(ALWAYS, shapes.new_phase, values={"name": state[fact.who].noun}, tone="bad"))
+                self._append(Beat(ALWAYS, wordings.new_phase, values={"name": state[fact.who].noun}, tone="bad"))
             case bosses.SpotHiddenSet():
-                self._add_moment(shapes.weak_spot, name=state[fact.who].noun, spot=fact.spot)
+                self._add_moment(wordings.weak_spot, name=state[fact.who].noun, spot=fact.spot)
             case body.Wounded() if state[fact.who].standing:
                 self._add_wound(fact, state, deed, effect)
             case body.EffectGained() if not is_left_to_standings(fact, state):
@@ -181,12 +185,12 @@ class RoundTeller:
             case body.WoundChanged() if isinstance(deed, body.Treated | AbilitySeen):
                 self._add_healing(fact, state, deed)
             case flow.Entered(summoned_by=int(by)):
-                beat = Beat(ALWAYS, shapes.summoning, values={"by": state[by].noun})
+                beat = Beat(ALWAYS, wordings.summoning, values={"by": state[by].noun})
                 self._join(("summoned", by), beat, state[fact.who])
             case flow.Entered():
-                self._join("arrived", Beat(ALWAYS, shapes.arrival), state[fact.who])
+                self._join("arrived", Beat(ALWAYS, wordings.arrival), state[fact.who])
             case flow.Left() if state[fact.who].standing:
-                self._join("left", Beat(ALWAYS, shapes.departure), state[fact.who])
+                self._join("left", Beat(ALWAYS, wordings.departure), state[fact.who])
             case encounter.AirFilled() if not isinstance(fact, encounter.AirThinned):
                 self._add_cloud(fact, state)
             case things.Gave() if not state.ended:
@@ -199,9 +203,9 @@ class RoundTeller:
 
     def _add_cloud(self, fact: encounter.AirFilled, state: State) -> None:
         if self._is_new((fact.zone, fact.name)):
-            values: dict[str, object] = {"zone": zone_noun(state.scenario, fact.zone), "the": zone_article(fact.zone)}
+            values = _zone_values(state, fact.zone)
             values["what"] = effect_noun(state.scenario, fact.name)
-            self._append(Beat(6, shapes.cloud, values=values))
+            self._append(Beat(6, wordings.cloud, values=values))
 
     def _add_effect(self, fact: body.EffectGained, state: State, deed: Fact) -> None:
         bearer = state[fact.who]
@@ -216,7 +220,7 @@ class RoundTeller:
         if not fate.take(fact, state, ""):
             return
         if isinstance(deed, AbilitySeen) and deed.who != fact.who:
-            beat = Beat(4, shapes.healing, values={"by": state[deed.who].noun}, tone="good")
+            beat = Beat(4, wordings.healing, values={"by": state[deed.who].noun}, tone="good")
             self._join(("healed", deed.who), beat, state[fact.who])
         else:
             self._join("healed", Beat(4, fate=fate), state[fact.who])
@@ -242,16 +246,17 @@ class RoundTeller:
         self._drop(("hit", fact.who))
         caused, uncaused = _FALLS[fact.condition]
         by = None if effect or fact.by == fact.who else fact.by
-        new = Beat(ALWAYS, uncaused, values={"how": _manner(deed, state, by)})
+        manner = _manner(deed, state, by)
+        new = Beat(ALWAYS, uncaused, values={"how": manner})
         if victim.sheet.player:
             new.tone = "bad"
         if by is not None:
-            new.shapes = caused
+            new.wordings = caused
             new.values["by"] = state[by].noun
         if not victim.sheet.player and (by is None or not state[by].sheet.player):
-            new.crowd_shapes = uncaused
+            new.crowd_wordings = uncaused
         beat = self._join((fact.condition, by, victim.sheet.player), new, victim)
-        beat.note_manner(_manner(deed, state, by))
+        beat.note_manner(manner)
         # A shared fall stands where its last one fell, so that nobody is told to act after falling.
         self._beats.remove(beat)
         self._beats.append(beat)
