@@ -9,7 +9,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.scenario import Scenario
-from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
 from tracker.session.players.seat_offers import SeatOffers
@@ -58,8 +57,13 @@ _templates.globals |= {
     "terms_text": terms_text,
     "cost_text": cost_text,
 }
-_templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
-_templates.filters["group_copies"] = group_copies
+_templates.filters |= {
+    "signed": signed,
+    "label": label,
+    "capital": capital,
+    "actions_text": actions_text,
+    "group_copies": group_copies,
+}
 
 
 def compile_templates() -> None:
@@ -100,11 +104,9 @@ class Board:
     def _notice_undo(self) -> None:
         """Note an undo of anything that the players saw, until they see something else happen."""
         session = self._fight.session
-        view = self.view
-        last_step = next((played.id for played in reversed(view.steps) if view.narrate(played)), None)
         questions = [asked.question.id for asked in self.offers.questions]
         plans = [plan.id for seat in seats(session.history) for plan in self.offers.plans(seat)]
-        seen = last_step, questions, plans
+        seen = self.view.last_told_id(), questions, plans
         if self._seen is not None and seen != self._seen:
             self._is_undone = bool(session.entries) and session.entries[-1].kind == "undo"
         self._seen = seen
@@ -137,11 +139,7 @@ class Board:
 
     def _waiting_html(self) -> str:
         """Render what the waiting command has done so far, and who is being waited for."""
-        session = self._fight.session
-        story = []
-        if session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand):
-            _before, facts = session.so_far()
-            story = self.view.narrate_partial(facts)
+        story = self.view.narrate_partial(self._fight.facts_so_far())
         # A volley has a question for every attack, and one line is enough for each player.
         firsts: dict[int, Question] = {}
         for asked in self.offers.questions:

@@ -9,7 +9,7 @@ from tracker.text.maps.model import ALLIED_SIDE, OTHER_SIDE, OWN_SIDE, MapZone, 
 from tracker.web.map_contents import Contents, contents_that_fit, natural_contents
 
 
-class Screen(NamedTuple):
+class ScreenSize(NamedTuple):
     """The measures of one kind of screen, in the units of the picture."""
 
     name: str
@@ -22,8 +22,8 @@ class Screen(NamedTuple):
     smallest_text: int
 
 
-WIDE = Screen("wide", 1240, 680, 6, 52, 42, 15)
-NARROW = Screen("narrow", 370, None, 2, 22, 15, 15)
+WIDE = ScreenSize("wide", 1240, 680, 6, 52, 42, 15)
+NARROW = ScreenSize("narrow", 370, None, 2, 22, 15, 15)
 # Room for the outline of the zone that has the turn.
 _MARGIN = 4
 # Two or three zones do not fill a whole TV with empty boxes.
@@ -83,10 +83,10 @@ def _line(first: Box, second: Box, inset: float) -> tuple[float, float, float, f
     return x1, y1, x2, y2
 
 
-class _Painter:
-    """Draws one map for one kind of screen."""
+class _MapLayout:
+    """Places one map's boxes and lines for one kind of screen."""
 
-    def __init__(self, zone_map: ZoneMap, screen: Screen) -> None:
+    def __init__(self, zone_map: ZoneMap, screen: ScreenSize) -> None:
         self._map = zone_map
         self._screen = screen
         self._layout = zone_map.layout(screen.most_columns)
@@ -163,7 +163,7 @@ def pictures(zone_map: ZoneMap | None) -> list[Picture]:
     """Draw a map for a TV and for a phone. The page's style shows the one that suits its width."""
     if zone_map is None:
         return []
-    return [_Painter(zone_map, screen).picture() for screen in (WIDE, NARROW)]
+    return [_MapLayout(zone_map, screen).picture() for screen in (WIDE, NARROW)]
 
 
 def legend(zone_map: ZoneMap | None) -> list[tuple[str, str]]:

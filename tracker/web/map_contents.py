@@ -67,7 +67,7 @@ def _text_width(text: str) -> float:
     return sum(map(_letter_width, text))
 
 
-def _broken(text: str, room: float) -> list[str]:
+def _wrapped(text: str, room: float) -> list[str]:
     """Break a text between words into lines of about this width. A number never begins a line."""
     lines: list[str] = []
     for word in text.split():
@@ -116,7 +116,7 @@ class _Flow:
         room = (self._right - self._padding - label.width) / letter_size
         lines = [label.text]
         if _text_width(label.text) > room * _MOST_SQUEEZE:
-            lines = _broken(label.text, room * _MOST_SQUEEZE)
+            lines = _wrapped(label.text, room * _MOST_SQUEEZE)
         for place, line in enumerate(lines):
             text = _cut(line, room * _MOST_SQUEEZE)
             self._is_whole &= text == line
@@ -138,6 +138,10 @@ class _Flow:
         return Contents(self.labels, self._top + self._line_height + self._padding * 0.6, self._is_whole)
 
 
+def _signed_label(text: str, classes: str, size: float, sign: str, is_in_cover: bool = False) -> Label:
+    return Label(text, classes, size, sign, is_in_cover, indent=size * _SIGN_WIDTH)
+
+
 def _figure_label(figure: Figure, size: float) -> Label:
     text = figure.stem
     if len(figure.members) > 1:
@@ -147,10 +151,10 @@ def _figure_label(figure: Figure, size: float) -> Label:
     if figure.is_active:
         classes += " active"
     if figure.first.standing:
-        return Label(text, classes, size, sign, figure.first.cover == "covered", size * _SIGN_WIDTH)
+        return _signed_label(text, classes, size, sign, figure.first.cover == "covered")
     if figure.status == "dead":
         sign = "fallen"
-    return Label(text, f"{classes} aside", size * _SMALL, sign, False, size * _SMALL * _SIGN_WIDTH)
+    return _signed_label(text, f"{classes} aside", size * _SMALL, sign)
 
 
 def _counts(figures: Sequence[Figure], size: float) -> list[Label]:
@@ -161,7 +165,7 @@ def _counts(figures: Sequence[Figure], size: float) -> list[Label]:
         if not figure.is_active:
             counts[figure.side] += len(figure.members)
     for side, count in counts.items():
-        labels.append(Label(f"×{count}", f"figure side{side}", size, f"side{side}", False, size * _SIGN_WIDTH))
+        labels.append(_signed_label(f"×{count}", f"figure side{side}", size, f"side{side}"))
     return labels
 
 
@@ -169,14 +173,14 @@ def _fallen_count(figures: Sequence[Figure], size: float) -> list[Label]:
     count = sum(len(figure.members) for figure in figures)
     if not count:
         return []
-    return [Label(f"×{count}", "figure aside", size, "fallen", False, size * _SIGN_WIDTH)]
+    return [_signed_label(f"×{count}", "figure aside", size, "fallen")]
 
 
 def _laid_out(zone: MapZone, far_names: list[str], width: float, size: float, groups: list[list[Label]]) -> Contents:
     """Lay out the name, the air, each group of people and the links that have no line, each from a new line."""
     flow = _Flow(width, size)
-    air = [Label(name, "air", size * 0.85, "air", False, size * 0.85 * _SIGN_WIDTH) for name in zone.air]
-    far = [Label(name, "far", size * _SMALL, "far", False, size * _SMALL * _SIGN_WIDTH) for name in far_names]
+    air = [_signed_label(name, "air", size * 0.85, "air") for name in zone.air]
+    far = [_signed_label(name, "far", size * _SMALL, "far") for name in far_names]
     for group in ([Label(capital(zone.name), "title", size)], air, *groups, far):
         flow.new_line()
         for label in group:

@@ -26,7 +26,7 @@ class Tile(NamedTuple):
     description: str
 
 
-class Shelf(NamedTuple):
+class TileGroup(NamedTuple):
     """The offers of one screen. The closed ones are listed by reason, as their titles and that reason."""
 
     tiles: list[Tile]
@@ -39,8 +39,8 @@ class MenuView(NamedTuple):
     menu: DeedMenu
     actor: Standing
     demand: str | None
-    common: Shelf
-    rare: Shelf
+    common: TileGroup
+    rare: TileGroup
     # Whether anything that costs an action is open, so that ending the turn would waste it.
     has_more_to_do: bool
     # Everyone in sight, by name.
@@ -83,7 +83,7 @@ def _sorted_offers(offers: list[NamedOffer], own_names: set[str]) -> tuple[list[
     return common, rare
 
 
-class _Tiles:
+class _TileMaker:
     """Makes the tiles of one combatant."""
 
     def __init__(self, view: PlayersView, state: State, actor: Combatant) -> None:
@@ -106,9 +106,9 @@ class _Tiles:
         if key is None:
             return Tile(offer, [], "")
         if offer.deed == "reload":
-            return Tile(offer, self._left(offer.deed, key), "")
+            return Tile(offer, self._supplies(offer.deed, key), "")
         description = self._view.words(what_it_does(self._state, self._actor, offer.deed, key))
-        return Tile(offer, [*self._roll(offer.deed, key), *self._left(offer.deed, key)], description)
+        return Tile(offer, [*self._roll(offer.deed, key), *self._supplies(offer.deed, key)], description)
 
     def _roll(self, deed: str, key: str) -> list[str]:
         if deed not in self._modifiers:
@@ -117,7 +117,7 @@ class _Tiles:
         modifier = self._modifiers[deed].get(self._view.words(label_of(self._state.scenario, key)))
         return [] if modifier is None else [f"d20\u00a0{signed(modifier)}"]
 
-    def _left(self, deed: str, key: str) -> list[str]:
+    def _supplies(self, deed: str, key: str) -> list[str]:
         state = self._state
         actor = self._actor
         if deed in ("attack", "reload") and state.ammo(actor, key) is not None:
@@ -129,15 +129,15 @@ class _Tiles:
             return [f"×{actor.items.get(key, 0)}"]
         return []
 
-    def shelf(self, offers: list[NamedOffer]) -> Shelf:
-        return Shelf([self.tile(offer) for offer in offers if offer.why_not is None], _closed(offers))
+    def group(self, offers: list[NamedOffer]) -> TileGroup:
+        return TileGroup([self.tile(offer) for offer in offers if offer.why_not is None], _closed(offers))
 
 
 def menu_view(
     view: PlayersView, state: State, menu: DeedMenu, offers: PublicOffers, standings: Mapping[int, Standing]
 ) -> MenuView:
     """Lay out a menu. Ending the turn and a deed in one's own words have buttons of their own."""
-    tiles = _Tiles(view, state, state[menu.who])
+    tiles = _TileMaker(view, state, state[menu.who])
     listed = [offer for offer in offers.offers if offer.deed not in ("act", "next")]
     if menu.timing == "first":
         listed = [offer for offer in listed if offer.deed in _DEEDS_THAT_GO_FIRST]
@@ -147,8 +147,8 @@ def menu_view(
         menu,
         standings[menu.who],
         offers.demand,
-        common=tiles.shelf(common),
-        rare=tiles.shelf(rare),
+        common=tiles.group(common),
+        rare=tiles.group(rare),
         has_more_to_do=any(offer.actions and offer.why_not is None for offer in listed),
         standings={standing.name: standing for standing in standings.values()},
     )

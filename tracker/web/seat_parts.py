@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
-from tracker.fight.session_commands import First, SessionCommand
+from tracker.fight.session_commands import First
+from tracker.session.players.answer_offers import SeatOffer
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.session.players.inbox import StoppedPlan
 from tracker.session.players.own_dice import trackers_rolls
 from tracker.session.players.own_turn import players_offers
-from tracker.session.players.seat_offers import SeatOffer, SeatOffers
+from tracker.session.players.seat_offers import SeatOffers
 from tracker.session.players.volley_offers import VolleyOffer
 from tracker.storage.saves.links import Orders
 from tracker.text.describe.standings import Standing
@@ -22,7 +23,7 @@ from tracker.text.players.planned_deeds import planned_deed_text
 from tracker.text.players.public_volleys import public_die
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph
-from tracker.web.menus import menu_view
+from tracker.web.menus import MenuView, menu_view
 from tracker.web.own_sheet import own_sheet
 from tracker.web.served_fight import ServedFight
 
@@ -98,11 +99,10 @@ class SeatParts:
     def _cause(self, offer: SeatOffer) -> list[Paragraph]:
         """Say what a question is about: the attack, or else the deed that is under way."""
         assert offer.asked is not None
-        session = self._fight.session
-        if offer.asked.cause or offer.asked.place or isinstance(session.agenda.waiting[0].command, SessionCommand):
+        if offer.asked.cause or offer.asked.place:
             return offer.asked.cause
-        _before, facts = session.so_far()
-        return [line for line in self._view.narrate_partial(facts) if not line.indent][-1:]
+        lines = self._view.narrate_partial(self._fight.facts_so_far())
+        return [line for line in lines if not line.indent][-1:]
 
     def _volley_html(self, offer: VolleyOffer) -> str:
         if offer.dice:
@@ -160,7 +160,7 @@ class SeatParts:
         }
         return self._render("play.html", "play", values)
 
-    def _menu_view(self, menu: DeedMenu) -> object:
+    def _menu_view(self, menu: DeedMenu) -> MenuView:
         return menu_view(self._view, self._state, menu, self._offers.offers_in(menu), self._standings)
 
     def menu_html(self, menu: DeedMenu) -> str:

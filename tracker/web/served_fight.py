@@ -1,7 +1,9 @@
 """What the server needs from the program that it runs in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from tracker.fight.facts import Fact
+from tracker.fight.session_commands import SessionCommand
 from tracker.session import Session
 from tracker.session.players.inbox import Inbox
 from tracker.session.players.own_dice import SentDie
@@ -33,6 +35,14 @@ class ServedFight:
         switches = self.takes_answers, links.deeds, links.enemies_play, dict(links.orders)
         inbox = list(self.inbox.items), dict(self.inbox.notices)
         return self.session, len(self.session.entries), self.is_missing, switches, inbox
+
+    def facts_so_far(self) -> Sequence[Fact]:
+        """Return what the waiting command has done up to its question. A correction that waits has done nothing."""
+        session = self.session
+        if session.question is None or isinstance(session.agenda.waiting[0].command, SessionCommand):
+            return ()
+        _before, facts = session.so_far()
+        return facts
 
     def seat_of(self, token: str) -> str | None:
         """Return the seat whose link has this token, or None if no link has."""

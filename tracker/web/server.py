@@ -140,8 +140,13 @@ class Server:
         if self._has_links:
             app.router.add_get("/{token}", self._guarded(self._add_slash))
             app.router.add_get(root + "menu", self._guarded(self._menu))
-            posts = {"answer": self._answer, "deed": self._deed, "line": self._line, "orders": self._orders}
-            posts["volley"] = self._volley
+            posts = {
+                "answer": self._answer,
+                "deed": self._deed,
+                "line": self._line,
+                "orders": self._orders,
+                "volley": self._volley,
+            }
             for path, route in posts.items():
                 app.router.add_post(root + path, self._guarded(route))
         return app

@@ -28,7 +28,7 @@ def with_hidden_targets(state_filter: StateFilter, state: State, who: int, comma
     zones = {state[target].sheet.zone for target in command.targets} - {None}
     caught = []
     for other in state.lineup():
-        is_lurking = state_filter.is_hidden(other) and state.team(other) != state.team(actor)
-        if is_lurking and other.sheet.zone in zones and objection_to(state, actor, deed, means, other) is None:
+        is_hidden_enemy = state_filter.is_hidden(other) and state.team(other) != state.team(actor)
+        if is_hidden_enemy and other.sheet.zone in zones and objection_to(state, actor, deed, means, other) is None:
             caught.append(other.id)
     return replace(command, targets=(*command.targets, *caught))

@@ -8,6 +8,7 @@ from tracker.fight.agenda import Planned
 from tracker.fight.commands import Command
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import Answer, Auto, Cancel, First, Redo, Reroll, Undo, Volley
+from tracker.session.agenda_runner import without
 from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
@@ -84,8 +85,7 @@ def check_timing(session: Session, move: PlayerMove, gm: GmActivity) -> None:
 def _drop_plan(session: Session, cancel: Command, plan: Planned) -> DispatchResult:
     """Drop one of a combatant's plans. The GM's `cancel` would drop them all."""
     agenda = session.agenda
-    others = tuple(other for other in agenda.plans if other is not plan)
-    entry = Entry("agenda", write(cancel, session.state), agenda=replace(agenda, plans=others))
+    entry = Entry("agenda", write(cancel, session.state), agenda=replace(agenda, plans=without(agenda.plans, plan)))
     with session.writing():
         session.add(entry)
     return DispatchResult([entry])

@@ -1,10 +1,10 @@
-"""What happens with no key of the GM's: the enemies' turns, the players' plans, and the end of a decided fight."""
+"""What the tracker plays by itself: the enemies' turns, the players' plans, and the end of a decided fight."""
 
 from collections.abc import Iterator
 
 from tracker.analysis.sides import is_decided
 from tracker.errors import CommandError
-from tracker.fight.commands import Command, End
+from tracker.fight.commands import End
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import Auto, Volley
@@ -14,11 +14,6 @@ from tracker.session.players.leftover_plans import drop_leftover_plans
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
 from tracker.storage.saves.links import Links
-
-
-def enemies_turns() -> Command:
-    """Return the command with which the enemies play themselves."""
-    return Volley()
 
 
 def _begins_turn(entry: Entry) -> bool:
@@ -111,5 +106,5 @@ class PlayingOn:
         if _is_players_turn(state):
             return session.run_plan(ask) if needs_no_gm and session.plan_due is not None else None
         if _are_enemies_due(session):
-            return session.submit(enemies_turns(), ask)
+            return session.submit(Volley(), ask)
         return None

@@ -3,25 +3,31 @@
 A `SeatOffer` is answered with one word or face. A deed has more choices, and is picked from a `DeedMenu`.
 """
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
 
-from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
-from tracker.fight.commands import Attack, Command, Next, Start, innermost
-from tracker.fight.session_commands import Answer, Cancel, First, Plan
+from tracker.fight.commands import Attack, Next, Start, innermost
+from tracker.fight.session_commands import Cancel, First, Plan, Volley
 from tracker.session.autoplay import first_approach
 from tracker.session.changed_actors import DEEDS, ready_to_interrupt
+from tracker.session.players.answer_offers import (
+    ROLL,
+    YES,
+    DefenceOffer,
+    DieOffer,
+    EndTurnOffer,
+    ReactionOffer,
+    SeatOffer,
+)
 from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan
 from tracker.session.players.hidden_targets import with_hidden_targets
 from tracker.session.players.opaque_ids import opaque_id
 from tracker.session.players.own_plans import own_plans
 from tracker.session.players.own_turn import players_offers
 from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
-from tracker.session.players.playing_on import enemies_turns, turn_mark
+from tracker.session.players.playing_on import turn_mark
 from tracker.session.players.seats import party_of, seats
 from tracker.session.players.volley_answers import dice_at_once
 from tracker.session.players.volley_offers import VolleyOffer, VolleyTap, stage_of
@@ -34,87 +40,12 @@ from tracker.text.players.public_offers import PublicOffers
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
 
-# The answers that leave a die to the tracker, that end the turn, and that say yes to anything else.
-ROLL = "roll"
-END = "end"
-YES = "yes"
-NO = "no"
-
 
 class Tap(msgspec.Struct, forbid_unknown_fields=True):
     """An answer as a phone sends it: the id of an offer, with a die's face or one of the words that it accepts."""
 
     question: str
     answer: int | str
-
-
-@dataclass(frozen=True)
-class SeatOffer(ABC):
-    """One thing that a seat may do now."""
-
-    id: str
-    who: int
-    # The waiting question that it answers, as the players may know it.
-    asked: AskedQuestion | None = None
-    # The id that a defence or an initiative die had while someone else's came first. A tap may still carry it.
-    early_id: str | None = None
-
-    @abstractmethod
-    def command_for(self, answer: int | str) -> Command:
-        """Return the command that an answer stands for. Raises MoveRefused."""
-
-    @property
-    def question_id(self) -> str | None:
-        """The session's id for the question. One that is answered ahead of its time has none."""
-        if self.asked is None:
-            return None
-        return self.asked.question.id or None
-
-
-@dataclass(frozen=True)
-class DefenceOffer(SeatOffer):
-    """Choose one of the defences that the rules allow against an attack."""
-
-    asked: AskedQuestion
-
-    def command_for(self, answer: int | str) -> Command:
-        for option in self.asked.options:
-            if option.defence.kind == answer:
-                return Answer(option.defence, who=self.who)
-        raise MoveRefused("unknown-defence")
-
-
-@dataclass(frozen=True)
-class DieOffer(SeatOffer):
-    """Give the face of a die, or leave the die to the tracker."""
-
-    asked: AskedQuestion
-
-    def command_for(self, answer: int | str) -> Command:
-        if answer == ROLL:
-            return Answer(dice=(None,), who=self.who)
-        sides = self.asked.question.sides
-        if isinstance(answer, str) or not 1 <= answer <= sides:
-            raise MoveRefused("bad-face", sides)
-        return Answer(dice=(Called(answer),), who=self.who)
-
-
-class ReactionOffer(SeatOffer):
-    """Take a reaction, or let it pass."""
-
-    def command_for(self, answer: int | str) -> Command:
-        if answer not in (YES, NO):
-            raise MoveRefused("unknown-answer")
-        return Answer(who=self.who, reacts=answer == YES)
-
-
-class EndTurnOffer(SeatOffer):
-    """End one's own turn."""
-
-    def command_for(self, answer: int | str) -> Command:
-        if answer != END:
-            raise MoveRefused("unknown-answer")
-        return Next()
 
 
 def _asks_for_initiative(pending: Pending) -> bool:
@@ -153,16 +84,14 @@ class SeatOffers:
 
     @cached_property
     def _turn(self) -> int:
-        """What is new for each turn and after each undo, so that a late tap cannot land in another turn."""
+        """A value that changes with each turn and after each undo, so that a late tap cannot land in another turn."""
         return turn_mark(self._session)
 
     @cached_property
     def _moment(self) -> tuple[int, ...]:
-        """What is new after anything that the players see happen, and after a command has waited."""
-        view = self._view
-        last_seen = next((played.id for played in reversed(view.steps) if view.narrate(played)), 0)
+        """A value that changes after anything that the players see happen, and after a command has waited."""
         waits = (entry.id for entry in reversed(self._session.entries) if entry.kind == "agenda" and entry.intent)
-        return self._turn, last_seen, next(waits, 0)
+        return self._turn, self._view.last_told_id(), next(waits, 0)
 
     @cached_property
     def questions(self) -> list[AskedQuestion]:
@@ -325,7 +254,7 @@ class SeatOffers:
             moves[due_id] = PlayerMove(seat, due.who, due.command, kind="run-plan")
         pause_id = self.pause(seat)
         if pause_id:
-            moves[pause_id] = PlayerMove(seat, self.speaker(seat), enemies_turns(), kind="go-on")
+            moves[pause_id] = PlayerMove(seat, self.speaker(seat), Volley(), kind="go-on")
         return moves
 
     def move_for(self, seat: str, tap: Tap) -> PlayerMove:

@@ -6,7 +6,7 @@ Each answer is given and saved like any other. The choice itself is not saved, s
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack, Command, innermost
+from tracker.fight.commands import Attack, Command, Defence, innermost
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Correct, Insert, SessionCommand
 from tracker.fight.state import State
@@ -34,7 +34,7 @@ def waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
 
 
 def asked_attack(session: Session, place: int) -> tuple[State, Attack]:
-    """Do as `waiting_attack` for the attack that a question of defence is about, a reaction's or an event's too."""
+    """Return the attack that a question of defence is about, and its state. It may be a reaction's or an event's."""
     waiting = session.agenda.waiting
     question = waiting[place].question
     if question is not None and question.incoming is not None:
@@ -48,6 +48,19 @@ def asked_attack(session: Session, place: int) -> tuple[State, Attack]:
 def asks_about_new_attack(session: Session) -> bool:
     """Tell whether the present question of defence is about an attack of play, and not about a corrected one."""
     return not isinstance(session.agenda.waiting[0].command, SessionCommand)
+
+
+def defence_of_kind(state: State, who: int, attack: Attack, kind: str) -> Defence:
+    choices = defence_choices(state, state[who], incoming_weapon(state, attack))
+    return next(choice for choice in choices if choice.kind == kind)
+
+
+def allowed_defence(state: State, who: int, attack: Attack, kind: str) -> Defence | None:
+    """Return the defence of this kind against an attack, or None if the rules would refuse it."""
+    defence = defence_of_kind(state, who, attack, kind)
+    if refusal_of(state, replace(attack, defences={**attack.defences, who: defence})):
+        return None
+    return defence
 
 
 def _ends_enemy_turns(played: Played) -> bool:
@@ -84,10 +97,6 @@ class StandingDefences:
             return None
         if not asks_about_new_attack(session):
             return None
-        who = question.who
         state, attack = asked_attack(session, 0)
-        choices = defence_choices(state, state[who], incoming_weapon(state, attack))
-        defence = next(choice for choice in choices if choice.kind == self._kinds[who])
-        if refusal_of(state, replace(attack, defences={**attack.defences, who: defence})):
-            return None
-        return Answer(defence)
+        defence = allowed_defence(state, question.who, attack, self._kinds[question.who])
+        return None if defence is None else Answer(defence)

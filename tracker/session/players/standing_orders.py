@@ -3,15 +3,19 @@
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack, Defence
+from tracker.fight.commands import Defence
 from tracker.fight.session_commands import Answer
-from tracker.fight.state import State
 from tracker.fight.volley import VolleyAsk
-from tracker.rules.decide import refusal_of
 from tracker.rules.defence import costs_action
-from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
+from tracker.rules.queries import defence_objection, incoming_weapon
 from tracker.session.players.seats import seat_for
-from tracker.session.players.standing_defences import asked_attack, asks_about_new_attack, waiting_attack
+from tracker.session.players.standing_defences import (
+    allowed_defence,
+    asked_attack,
+    asks_about_new_attack,
+    defence_of_kind,
+    waiting_attack,
+)
 from tracker.session.players.volley_answers import defences_answer, with_the_rest_rolled
 from tracker.session.session import Session
 from tracker.session.supposing import volley_targets
@@ -25,11 +29,6 @@ def _orders_of(session: Session, links: Links, who: int) -> Orders:
     return links.orders.get(seat_for(session.history, who) or "", Orders())
 
 
-def _dodge_against(state: State, who: int, attack: Attack) -> Defence:
-    choices = defence_choices(state, state[who], incoming_weapon(state, attack))
-    return next(choice for choice in choices if choice.kind == "dodge")
-
-
 def _ordered_dodges(session: Session, ask: VolleyAsk) -> list[Defence]:
     """List a dodge for each open attack of a volley, up to the first that the order does not cover."""
     dodges: list[Defence] = []
@@ -39,7 +38,7 @@ def _ordered_dodges(session: Session, ask: VolleyAsk) -> list[Defence]:
         defender = state[ask.who]
         if actions is None:
             actions = defender.actions
-        dodge = _dodge_against(state, ask.who, attack)
+        dodge = defence_of_kind(state, ask.who, attack, "dodge")
         objection = defence_objection(state, replace(defender, actions=actions), dodge, incoming_weapon(state, attack))
         if objection is not None or actions < _FEWEST_ACTIONS_TO_DODGE:
             break
@@ -51,15 +50,19 @@ def _ordered_dodges(session: Session, ask: VolleyAsk) -> list[Defence]:
 def _volley_answer(session: Session, links: Links) -> Answer | None:
     """Answer a volley for the first player whose orders cover what it asks next, whoever else it waits for."""
     for who in dict.fromkeys(who for pending in session.agenda.waiting for who in volley_targets(pending)):
-        orders = _orders_of(session, links, who) if who < len(session.state.roster) else Orders()
-        ask = volley_ask(session.history, session.heading.seed, who) if orders != Orders() else None
+        orders = _orders_of(session, links, who)
+        if orders == Orders():
+            continue
+        ask = volley_ask(session.history, session.heading.seed, who)
         if ask is None:
             continue
         if ask.die is not None:
             if orders.tracker_rolls:
                 return with_the_rest_rolled(session, Answer(who=who))
-        elif orders.dodges and (dodges := _ordered_dodges(session, ask)):
-            return defences_answer(who, dodges)
+        elif orders.dodges:
+            dodges = _ordered_dodges(session, ask)
+            if dodges:
+                return defences_answer(who, dodges)
     return None
 
 
@@ -77,9 +80,7 @@ def ordered_answer(session: Session, links: Links) -> Answer | None:
     if question.kind != CHOICE or not orders.dodges or not asks_about_new_attack(session):
         return None
     state, attack = asked_attack(session, 0)
-    defender = state[question.who]
-    dodge = _dodge_against(state, defender.id, attack)
-    is_refused = refusal_of(state, replace(attack, defences={**attack.defences, defender.id: dodge})) is not None
-    if is_refused or defender.actions < _FEWEST_ACTIONS_TO_DODGE:
+    dodge = allowed_defence(state, question.who, attack, "dodge")
+    if dodge is None or state[question.who].actions < _FEWEST_ACTIONS_TO_DODGE:
         return None
     return Answer(dodge)

@@ -39,10 +39,10 @@ class WrittenTurn:
         if author is None:
             author = signed_by(self._named_text, self._state, self._players)
         candidates = (author, asked, fallback, self._state.active)
-        self.author = next((who for who in candidates if who is not None and who < len(self._state.roster)), -1)
-        if self.author < 0:
+        author = next((who for who in candidates if who is not None and who < len(self._state.roster)), None)
+        if author is None:
             raise CommandError("no-author", _("It is nobody's turn. Begin the text with its author's name."))
-        self.set_author(self.author)
+        self.set_author(author)
 
     def set_author(self, author: int) -> None:
         self.author = author

@@ -80,17 +80,17 @@ class _Family:
 def _group_into_families(name_entries: Iterable[NameEntry]) -> dict[str, _Family]:
     """Group the names by stem, in `plain` spelling."""
     families: dict[str, _Family] = {}
-    for naming in name_entries:
-        stem, number = stem_and_number(naming.name)
+    for entry in name_entries:
+        stem, number = stem_and_number(entry.name)
         key = plain(stem)
         if key not in families:
             families[key] = _Family(stem)
         family = families[key]
-        if naming.forms and plain(naming.forms[0]) in (key, plain(naming.name)):
-            family.forms = tuple(stem_and_number(form)[0] for form in naming.forms)
-        if number not in family.copies or not naming.is_secret:
-            family.copies[number] = naming
-        if not naming.is_secret:
+        if entry.forms and plain(entry.forms[0]) in (key, plain(entry.name)):
+            family.forms = tuple(stem_and_number(form)[0] for form in entry.forms)
+        if number not in family.copies or not entry.is_secret:
+            family.copies[number] = entry
+        if not entry.is_secret:
             family.is_public = True
     return families
 
@@ -116,7 +116,7 @@ class NameMask:
         families = _group_into_families(name_entries)
         everyone = [copy for family in families.values() for copy in family.copies.values()]
         # Whether there is nothing to replace.
-        self.is_empty = all(naming.label == naming.name for naming in everyone)
+        self.is_empty = all(entry.label == entry.name for entry in everyone)
         # Whole names, and single words of longer secret names. Both go by first letter, which no ending changes.
         self._whole_names: dict[str, list[tuple[list[TextWord], _Family]]] = defaultdict(list)
         self._name_parts: dict[str, list[tuple[int, list[TextWord], _Family]]] = defaultdict(list)
@@ -124,7 +124,7 @@ class NameMask:
         self._literal_names: list[NameEntry] = []
         self._public_words: set[str] = set()
         if not self.is_empty:
-            label_stems = {stem_and_number(naming.label)[0] for naming in everyone if naming.label}
+            label_stems = {stem_and_number(entry.label)[0] for entry in everyone if entry.label}
             self._index_secret_names(families.values())
             self._index_public_names(families, label_stems)
 
@@ -167,8 +167,8 @@ class NameMask:
             return text
         if (text, is_label) not in self._cache:
             masked = self._replace_names(text, is_label)
-            for naming in self._literal_names:
-                masked = masked.replace(naming.name, naming.label or self._someone)
+            for entry in self._literal_names:
+                masked = masked.replace(entry.name, entry.label or self._someone)
             self._cache[text, is_label] = masked
         return self._cache[text, is_label]
 

@@ -11,7 +11,7 @@ from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
 
 
-def _means(state: State, who: int, command: c.Command) -> str:
+def _deed_title(state: State, who: int, command: c.Command) -> str:
     """Say what a deed is, unmasked and without its targets."""
     scenario = state.scenario
     match command:
@@ -59,6 +59,6 @@ def planned_deed_text(view: PlayersView, state: State, who: int, command: c.Comm
     aims = [view.label(state[target]) for target in targets if target < len(state.roster)]
     if isinstance(command, c.Move | c.Throw) and command.zone:
         aims.append(public_zone_name(view.filter, state, command.zone))
-    means = view.words(_means(state, who, command))
+    means = view.words(_deed_title(state, who, command))
     names = ", ".join(group_copies(filter(None, aims)))
     return f"{means} → {names}" if names else means

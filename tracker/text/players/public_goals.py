@@ -50,11 +50,13 @@ def _known_members(state_filter: StateFilter, state: State, goal: Event) -> list
 def _entry_progress(state_filter: StateFilter, state: State, goal: Event, zone: str) -> str | None:
     known_zones = state_filter.known_zones(state)
     members = _known_members(state_filter, state, goal)
-    places_shown = (state_filter.shows_place(state, one.sheet.zone, state_filter.is_own(state, one)) for one in members)
-    if zone not in known_zones or not members or not all(places_shown):
+    if zone not in known_zones or not members:
         return None
+    for member in members:
+        if not state_filter.shows_place(state, member.sheet.zone, state_filter.is_own(state, member)):
+            return None
     shown_zone = state_filter.mask_text(zone)
-    done = sum(has_reached(goal, one) for one in members)
+    done = sum(has_reached(goal, member) for member in members)
     if len(members) > 1 or done:
         needed = goal.count or (len(members) if goal.who else 1)
         return _("{done} of {needed} in {zone}").format(done=done, needed=needed, zone=shown_zone)
@@ -74,7 +76,7 @@ def _progress(state_filter: StateFilter, state: State, goal: Event) -> str | Non
         return _entry_progress(state_filter, state, goal, goal.enters)
     members = _known_members(state_filter, state, goal)
     if goal.fallen and len(members) > 1:
-        fallen = sum(not one.standing for one in members)
+        fallen = sum(not member.standing for member in members)
         return _("{fallen} of {needed} fallen").format(fallen=fallen, needed=goal.count or len(members))
     return None
 

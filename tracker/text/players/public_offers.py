@@ -137,10 +137,11 @@ class PublicOffers:
         """Return the spot that a player means. They read a weak spot's name through the mask."""
         if aim is None:
             return None
-        found = (spot for combatant in self._real.roster for spot in combatant.known_spots)
-        return next((spot for spot in found if self._filter.mask_text(spot) == aim), None) or _one_line(
-            aim, LONGEST_AIM
-        )
+        for combatant in self._real.roster:
+            for spot in combatant.known_spots:
+                if self._filter.mask_text(spot) == aim:
+                    return spot
+        return _one_line(aim, LONGEST_AIM)
 
     def _picks(self, offer: Offer, picks: NamedPicks) -> Picks:
         targets = {self._believed[who].name: who for who in offer.targets}

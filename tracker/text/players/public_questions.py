@@ -8,22 +8,21 @@ from msgspec.structs import replace
 from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
 from tracker.fight.commands import Add, Attack, Defence, Next, Stunt, Wait, innermost
 from tracker.fight.facts import Fact, deeds
-from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import cast_terms, resource_objections
 from tracker.rules.damage import DamageSource, damage_terms
-from tracker.rules.defence import DODGE, UNDEFENDED, attack_terms, costs_action, defence_terms
-from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon, usable_weapons
+from tracker.rules.defence import DODGE, UNDEFENDED, costs_action, defence_terms
+from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, label, weapon_label
+from tracker.text.language.labels import label, weapon_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import attack_rolls, ordinal_text
 from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
+from tracker.text.players.own_modifiers import known_modifier, without_secret_effects
 from tracker.text.players.public_facts import ROLLS_BEFORE_A_WOUND, ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
-from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
-from tracker.text.render.spans import Paragraph, Span, capital
+from tracker.text.players.state_filter import StateFilter, is_known_in_full
+from tracker.text.render.spans import Paragraph, capital
 
 
 class DefenceOption(NamedTuple):
@@ -123,40 +122,6 @@ def _may_show_gm_question(state_filter: StateFilter, state: State, pending: Pend
     return not (tells_of_wound and state_filter.has_secret_wounds(state, combatant))
 
 
-def without_secret_effects(combatant: Combatant) -> Combatant:
-    """Remove secret effects, which would show by forbidding something or changing a roll."""
-    effects = tuple(filter(None, map(public_part, combatant.effects)))
-    return replace(combatant, effects=effects, actions=combatant.actions + combatant.unseen_actions[0])
-
-
-def _known_modifier(combatant: Combatant, terms: Terms) -> int:
-    return sum(own_terms(combatant, terms).values())
-
-
-def own_attacks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
-    """List each weapon that a player's combatant can use, with its modifier."""
-    combatant = without_secret_effects(combatant)
-    attacks = []
-    for key in usable_weapons(state, combatant):
-        name = state_filter.mask_text(weapon_label(state.scenario, key))
-        terms = attack_terms(state, combatant, state.scenario.weapon[key])
-        attacks.append((name, _known_modifier(combatant, terms)))
-    return attacks
-
-
-def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
-    """List each ability that a player's combatant can use and must roll for, with its modifier."""
-    combatant = without_secret_effects(combatant)
-    checks = []
-    for key in state.abilities(combatant):
-        ability = state.scenario.ability[key]
-        if ability.has_check and not ability.when and not any(resource_objections(state, combatant, key)):
-            name = state_filter.mask_text(ability_label(state.scenario, key))
-            terms = cast_terms(state, combatant, ability)
-            checks.append((name, _known_modifier(combatant, terms)))
-    return checks
-
-
 def defence_options(
     state_filter: StateFilter, state: State, defender: Combatant, attack: Attack | None
 ) -> Iterator[DefenceOption]:
@@ -178,7 +143,7 @@ def defence_options(
         if defence == UNDEFENDED:
             modifier = None
         elif is_own:
-            modifier = _known_modifier(defender, defence_terms(state, defender, defence))
+            modifier = known_modifier(defender, defence_terms(state, defender, defence))
         else:
             modifier = 0
         yield DefenceOption(defence, name, modifier, costs_action(state.rules, defence))
@@ -223,7 +188,7 @@ def attack_lines(state_filter: StateFilter, state: State, pending: Pending) -> l
     if lines and isinstance(pending.command, Stunt):
         doer = state.active if pending.command.by is None else pending.command.by
         stunt = [] if doer is None else told(deeds.StuntTried(doer, pending.command.text))
-        return [*stunt, Paragraph([Span(_("If the stunt comes off:"), "dim")]), *lines]
+        return [*stunt, Paragraph.of(_("If the stunt comes off:"), "dim"), *lines]
     return lines
 
 
@@ -243,7 +208,7 @@ def _with_defence_options(
     damage_modifier = 0
     if state_filter.is_own(state, defender):
         terms = damage_terms(state, without_secret_effects(defender), DamageSource("lethality", 0))
-        damage_modifier = _known_modifier(defender, terms)
+        damage_modifier = known_modifier(defender, terms)
     options = list(defence_options(state_filter, state, defender, attack))
     rolls = 1 if attack is None else attack_rolls(state, attack)
     return asked._replace(options=options, rolls=rolls, damage=damage_modifier)
@@ -262,6 +227,11 @@ def _reaction_text(state_filter: StateFilter, state: State, question: Question) 
     return text
 
 
+def _is_for_a_player(state: State, question: Question) -> bool:
+    """Say whether a player answers a public question. One who has yet to join is public only if it is a player."""
+    return question.who >= len(state.roster) or state.belongs_to_player(state[question.who])
+
+
 def _follow_up(state_filter: StateFilter, state: State, pending: Pending, place: int) -> Iterator[AskedQuestion]:
     """Yield a question that comes of a reaction or of an event's attack. It is not about the command's own deed."""
     real = pending.question
@@ -269,7 +239,7 @@ def _follow_up(state_filter: StateFilter, state: State, pending: Pending, place:
     if real is None or question is None:
         return
     has_joined = question.who < len(state.roster)
-    is_own = not has_joined or state.belongs_to_player(state[question.who])
+    is_own = _is_for_a_player(state, question)
     asked = AskedQuestion(question, place, is_own, cause=[], attack_dice=(), options=[])
     if real.kind == REACTION and has_joined:
         asked = asked._replace(reaction=_reaction_text(state_filter, state, real))
@@ -303,7 +273,7 @@ def questions_of(
         if question is None:
             continue
         has_joined = question.who < len(state.roster)
-        is_own = not has_joined or state.belongs_to_player(state[question.who])
+        is_own = _is_for_a_player(state, question)
         asked = AskedQuestion(question, place, is_own, cause, attack_dice, options=[])
         if cause and real is present:
             asked = asked._replace(ordinal=ordinal_text(state, pending))

@@ -13,15 +13,15 @@ from tracker.rules.defence import UNDEFENDED, automatic_defence, costs_action
 from tracker.rules.queries import incoming_weapon
 from tracker.text.language.i18n import _
 from tracker.text.players.fact_filter import masked_terms, own_terms
+from tracker.text.players.own_modifiers import without_secret_effects
 from tracker.text.players.public_questions import (
     DefenceOption,
     attack_lines,
     defence_options,
     pending_attack,
-    without_secret_effects,
 )
 from tracker.text.players.state_filter import StateFilter
-from tracker.text.render.spans import Paragraph, Span
+from tracker.text.render.spans import Paragraph
 
 
 class PublicThreat(NamedTuple):
@@ -96,7 +96,7 @@ def _public_threat(state_filter: StateFilter, state: State, pending: Pending, th
     attack_dice = pending.attack_dice if cause else ()
     if not cause:
         text = _other_cause(state_filter, state, pending, threat.attacker, is_attack=attack is not None)
-        cause = [Paragraph([Span(text, "strong")])]
+        cause = [Paragraph.of(text, "strong")]
     options = []
     if threat.is_open:
         options = list(defence_options(state_filter, state, state[who], attack))

@@ -69,7 +69,6 @@ class StateFilter:
     """
 
     def __init__(self, then: KnownNames, now: KnownNames, shows_zones: bool = False, keeps_text: bool = False) -> None:
-        self._shows_zones = shows_zones
         # Only a post shows zones whatever the house rules say.
         self.is_for_post = shows_zones
         self.name_mask = NameMask(then.name_entries(now))
@@ -79,14 +78,13 @@ class StateFilter:
         self._then = then
         self._now = now
         self._keeps_text = keeps_text
-        self._hidden = now.hidden
         self._combatant_cache: dict[int, _FilteredCombatant] = {}
         # The real scenario and the public one.
         self._scenario_cache: tuple[Scenario, Scenario] | None = None
         self._renames_definitions = False
 
     def is_hidden(self, combatant: Combatant) -> bool:
-        return combatant.sheet.hidden or combatant.id in self._hidden
+        return combatant.sheet.hidden or combatant.id in self._now.hidden
 
     def is_aliased(self, combatant: Combatant) -> bool:
         return bool(combatant.sheet.alias) or combatant.id in self._now.aliases
@@ -122,7 +120,7 @@ class StateFilter:
         """
         if state.scenario.zone:
             on_map = [zone for zone in state.scenario.zone if zone not in self._hidden_zones]
-            if state.rules.show_map or self._shows_zones:
+            if state.rules.show_map or self.is_for_post:
                 return on_map
             own = self.own_zones(state)
             return [zone for zone in on_map if own & {zone, *state.scenario.zone[zone].next_to}]
@@ -134,7 +132,7 @@ class StateFilter:
         """Say whether the players may know that someone in sight stands in this zone, or goes there."""
         if zone in self._hidden_zones:
             return False
-        return is_own or self._shows_zones or state.rules.show_map
+        return is_own or self.is_for_post or state.rules.show_map
 
     def sees_into(self, state: State, zone: str) -> bool:
         """Say whether the players know what is thrown into a zone, and what hangs in its air."""

@@ -28,9 +28,10 @@ from tracker.text.narration.questions import question_text
 from tracker.text.players.fact_filter import FactFilter, Scene
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
+from tracker.text.players.own_modifiers import own_attacks, own_checks
 from tracker.text.players.public_goals import public_goals
 from tracker.text.players.public_map import public_air, public_map
-from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
+from tracker.text.players.public_questions import AskedQuestion, public_question, questions_of
 from tracker.text.players.public_volleys import PublicAsk, public_ask
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
@@ -310,12 +311,19 @@ class PlayersView:
     def _told_by_place(self, faces: bool) -> Callable[[int], ToldStep]:
         return lambda place: self._told(self.steps[place], faces)
 
-    def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
-        """Return the players' lines for a step. `faces` shows non-players' dice too, but none of their modifiers."""
-        return self._told(played, faces).lines
+    def narrate(self, played: Played) -> list[Paragraph]:
+        """Return the players' lines for a step."""
+        return self._told(played, faces=False).lines
+
+    def last_told_id(self) -> int:
+        """Return the id of the latest step that the players can read anything of, or 0 if there is none."""
+        return next((played.id for played in reversed(self.steps) if self.narrate(played)), 0)
 
     def folded(self, place: int, faces: bool = False, since: int = 0) -> list[Paragraph]:
-        """Return the lines of the step at this place, in a log from `since` on that tells a run of moves at once."""
+        """Return the lines of the step at this place, in a log from `since` on that tells a run of moves at once.
+
+        `faces` shows non-players' dice too, but none of their modifiers.
+        """
         self._steps_folded = len(self.steps)
         with speaking(self.language):
             return folded_lines(self._told_by_place(faces), place, range(since, len(self.steps)))
