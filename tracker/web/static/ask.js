@@ -1,5 +1,5 @@
 // What is asked of this player, and sending the answer.
-import { hold, noteChange, send, tell } from "./send.js";
+import { ignoreTaps, noteChange, send, showNotice } from "./send.js";
 import { keepPicks, showVolley, tapInVolley, volleyAnswers } from "./volley.js";
 
 const panel = document.getElementById("ask");
@@ -17,11 +17,12 @@ function showFace(form) {
 }
 
 export function showTitle(text) {
-  title = document.querySelector("h1").textContent = text || title;
+  title = text || title;
+  document.querySelector("h1").textContent = title;
   document.title = document.querySelector("[data-call]") ? `● ${title}` : title;
 }
 
-export function callPlayer(element) {
+export function alertPlayer(element) {
   element.classList.add("new");
   if (navigator.vibrate) navigator.vibrate([120, 60, 120]);
 }
@@ -44,19 +45,21 @@ export function showAsk(html) {
   }
   if (call === oldCall) return;
   noteChange();
-  if (form) callPlayer(form);
+  if (form) alertPlayer(form);
   if (oldCall && oldCall !== answered) {
-    tell(form ? panel.dataset.changed : panel.dataset.gone);
-    hold(1000);
+    showNotice(form ? panel.dataset.changed : panel.dataset.gone);
+    ignoreTaps(1000);
   } else if (!oldCall) {
-    hold(400);
+    ignoreTaps(400);
   }
   answered = undefined;
 }
 
 async function sendAnswer(form, message) {
   answered = form.dataset.call;
-  if (!(await send(isVolley(form) ? "volley" : "answer", { question: form.dataset.question, ...message }))) answered = undefined;
+  const route = isVolley(form) ? "volley" : "answer";
+  const isTaken = await send(route, { question: form.dataset.question, ...message });
+  if (!isTaken) answered = undefined;
 }
 
 // On a keyboard, digits pick the face: 1 and then 4 is 14.
@@ -70,7 +73,11 @@ function typeFace(event) {
 }
 
 if (panel) {
-  panel.addEventListener("input", ({ target: { form } }) => (isVolley(form) ? showVolley(form) : showFace(form)));
+  panel.addEventListener("input", (event) => {
+    const form = event.target.form;
+    if (isVolley(form)) showVolley(form);
+    else showFace(form);
+  });
   panel.addEventListener("click", (event) => {
     const button = event.target.closest("[type=button]");
     if (!button) return;
@@ -81,7 +88,8 @@ if (panel) {
   panel.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = event.target;
-    sendAnswer(form, isVolley(form) ? { answers: volleyAnswers(form) } : { answer: Number(form.elements.face.value) });
+    if (isVolley(form)) sendAnswer(form, { answers: volleyAnswers(form) });
+    else sendAnswer(form, { answer: Number(form.elements.face.value) });
   });
   document.addEventListener("keydown", typeFace);
 }

@@ -37,7 +37,7 @@ export function keepingPlace(change) {
   const [same] = alike.sort((one, other) => Math.abs(placeOf(one) - place) - Math.abs(placeOf(other) - place));
   if (isFollowing) scrollTo(log.scrollHeight);
   else if (same) scrollTo(log.scrollTop + same.getBoundingClientRect().top - before);
-  reachBack();
+  loadEarlier();
 }
 
 // What has not changed is left alone, with whatever the reader has selected in it.
@@ -67,12 +67,13 @@ export function takeLog(stretch, anew) {
   if (anew) {
     start = stretch.start;
     edition += 1;
-    if (isFollowing) for (const step of [...steps.children]) if (placeOf(step) < start) step.remove();
+    const earlier = [...steps.children].filter((step) => placeOf(step) < start);
+    if (isFollowing) earlier.forEach((step) => step.remove());
   }
   patch(stretch, Infinity);
 }
 
-async function reachBack() {
+async function loadEarlier() {
   log.classList.toggle("whole", start === 0);
   const isStale = steps.firstElementChild && placeOf(steps.firstElementChild) < start;
   if (isFetching || start === 0 || !(isStale || log.scrollTop < 2 * log.clientHeight)) return;
@@ -85,22 +86,22 @@ async function reachBack() {
       if (asked !== edition) return;
       start = stretch.start;
       patch(stretch, stretch.end);
-      log.classList.toggle("whole", start === 0);
     });
   } catch {
     setTimeout(() => {
       isFetching = false;
-      reachBack();
+      loadEarlier();
     }, 1000);
   }
 }
 
 log.addEventListener("scroll", () => {
   noteScrolling();
-  reachBack();
+  loadEarlier();
 });
 latest.onclick = () => {
-  isFollowing = latest.hidden = true;
+  isFollowing = true;
+  latest.hidden = true;
   scrollTo(log.scrollHeight);
 };
 const follow = () => isFollowing && scrollTo(log.scrollHeight);

@@ -68,12 +68,12 @@ function connect() {
   const address = new URL(`live?lang=${root.lang}&awake`, location.href);
   socket = new WebSocket(address.href.replace("http", "ws"));
   socket.onmessage = (event) => {
-    later(lose, SILENCE);
+    later(connectionLost, SILENCE);
     socket.send("awake");
     show(JSON.parse(event.data));
   };
-  socket.onclose = (event) => lose(event.code === GOING_AWAY ? "closed" : undefined);
-  later(lose, 2 * SILENCE);
+  socket.onclose = (event) => connectionLost(event.code === GOING_AWAY ? "closed" : undefined);
+  later(connectionLost, 2 * SILENCE);
 }
 
 function showTrouble(id) {
@@ -83,14 +83,14 @@ function showTrouble(id) {
 }
 
 // A socket does not say why it was refused. A plain request does.
-function lose(cause) {
+async function connectionLost(cause) {
   hangUp();
   const lost = socket;
   keepingPlace(() => showTrouble(cause || trouble || "lost"));
   later(connect, trouble === "gone" ? 5 * RETRY : RETRY);
-  fetch("page.css", { method: "HEAD" })
-    .then((reply) => reply.status === 404, () => false)
-    .then((isGone) => isGone && socket === lost && keepingPlace(() => showTrouble("gone")));
+  const reply = await fetch("page.css", { method: "HEAD" }).catch(() => undefined);
+  const isGone = reply && reply.status === 404;
+  if (isGone && socket === lost) keepingPlace(() => showTrouble("gone"));
 }
 
 // A phone that has slept may hold a socket that only looks open.

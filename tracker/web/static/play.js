@@ -1,6 +1,6 @@
 // Playing a turn: one screen at a time, from what to do, through at whom, to sending it.
-import { callPlayer } from "./ask.js";
-import { hold, noteChange, send, tell } from "./send.js";
+import { alertPlayer } from "./ask.js";
+import { ignoreTaps, noteChange, send, showNotice } from "./send.js";
 
 const byId = (id) => document.getElementById(id);
 const panel = byId("play");
@@ -79,7 +79,7 @@ async function fetchMenu(button, isNew) {
     text = byId("refusal").dataset.lost;
   }
   if (!reply || !reply.ok) {
-    if (isNew) tell(text, true);
+    if (isNew) showNotice(text, true);
   } else if (isNew && button.isConnected) {
     opened = wanted;
     path = ["home", "what"];
@@ -101,8 +101,8 @@ export function showPlay(html) {
   if (call !== oldCall) {
     if (!path.includes("line")) go(["home"]);
     if (calling) {
-      callPlayer(screenOf("home"));
-      hold(400);
+      alertPlayer(screenOf("home"));
+      ignoreTaps(400);
     }
   }
   const button = opened && all(home, "[data-fetch]").find((other) => other.dataset.name === opened.name);
@@ -166,12 +166,14 @@ function tap(event) {
 }
 
 export function showOrders(html) {
-  orders.innerHTML = shownOrders = html;
+  shownOrders = html;
+  orders.innerHTML = html;
 }
 
 async function sendOrders() {
   const { dodges, tracker_rolls } = orders.elements;
-  if (!(await send("orders", { dodges: dodges.checked, tracker_rolls: tracker_rolls.checked }))) showOrders(shownOrders);
+  const isTaken = await send("orders", { dodges: dodges.checked, tracker_rolls: tracker_rolls.checked });
+  if (!isTaken) showOrders(shownOrders);
 }
 
 let isMovingByKey = false;

@@ -15,11 +15,11 @@ export function noteChange() {
 }
 
 // Ignore every tap for a moment: a finger may be on its way to what was there before.
-export function hold(milliseconds) {
+export function ignoreTaps(milliseconds) {
   heldUntil = performance.now() + milliseconds;
 }
 
-export function tell(text, isBad) {
+export function showNotice(text, isBad) {
   notice.textContent = text;
   notice.className = isBad ? "refused" : "";
   clearTimeout(fading);
@@ -38,15 +38,15 @@ export async function send(route, message) {
   const timer = setTimeout(() => abandon.abort(), LONGEST_WAIT);
   let isTaken = false;
   showSending(true);
-  tell("");
+  showNotice("");
   try {
     const request = { method: "POST", body: JSON.stringify(message), signal: abandon.signal };
     const reply = await fetch(`${route}?lang=${document.documentElement.lang}`, request);
     const text = await reply.text();
     isTaken = reply.ok;
-    tell(text, !isTaken);
+    showNotice(text, !isTaken);
   } catch (error) {
-    tell(notice.dataset.lost, true);
+    showNotice(notice.dataset.lost, true);
   }
   clearTimeout(timer);
   showSending(false);
@@ -69,9 +69,9 @@ function guard(event) {
     event.preventDefault();
     event.stopPropagation();
     // What is being said already explains it, and must be read.
-    if (!isSending && !notice.textContent && event.target.closest("button, label")) tell(notice.dataset.stray);
+    if (!isSending && !notice.textContent && event.target.closest("button, label")) showNotice(notice.dataset.stray);
   } else if (isTap) {
-    if (notice.textContent === notice.dataset.stray) tell("");
+    if (notice.textContent === notice.dataset.stray) showNotice("");
     lastTap = { x: event.clientX, y: event.clientY, at: performance.now() };
   }
 }
