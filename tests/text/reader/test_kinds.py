@@ -60,3 +60,21 @@ def test_an_animal_that_is_no_enemy_is_the_only_companion(tmp_path):
 
 def test_a_movement_with_a_die_answers_an_attack():
     assert lines_of("Борис", "Бросаюсь прочь, 13", attacked_by="Снайпер") == ["answer for Борис dodge 13"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Молотов в главаря", "throw зажигалка at Главарь"),
+        ("Кидаю молотов в главаря", "throw зажигалка at Главарь"),
+        ("Главаря молотовым", "throw зажигалка at Главарь"),
+        ("Главаря молотом", "attack Главарь with молот"),
+    ],
+)
+def test_a_molotov_is_no_hammer(tmp_path, text, line):
+    path = tmp_path / "yard.toml"
+    yard = (HERE / "ru.toml").read_text("utf-8")
+    yard = yard.replace('["винтовка", "нож"]', '["молот"]').replace('{ "осколочная" = 2 }', '{ "зажигалка" = 2 }')
+    gear = '[weapon."молот"]\nrange = "melee"\nlethality = 12\n[grenade."зажигалка"]\nkind = "frag"\n'
+    path.write_text(f"{yard}\n{gear}", "utf-8")
+    assert lines_of("Борис", text, read_scenario(path).playable)[-1] == line

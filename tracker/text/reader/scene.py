@@ -68,10 +68,21 @@ def kinds_of(name: str) -> frozenset[str]:
     return frozenset(cue for cue in cues_in(words_of(name.replace("-", " "))) if cue.startswith("kind:"))
 
 
+def _is_of_another_kind(word: Word, name: _NameWord) -> bool:
+    """Tell whether both are known, and as different things. Then it does not matter that they are spelt alike."""
+    kinds = kinds_of(name.text)
+    word_kinds = {cue for cue in word.cues if cue.startswith("kind:")}
+    return bool(kinds and word_kinds) and kinds.isdisjoint(word_kinds)
+
+
 def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     """Say how surely a word is this word of a name. A verb may name only what `is_deed`: «оглушаю» is «оглушение»."""
     lexeme = word.lexeme
-    if word.text in name.forms or name.text in lexeme.lemmas:
+    if name.text in lexeme.lemmas:
+        return EXACT
+    if _is_of_another_kind(word, name):
+        return 0
+    if word.text in name.forms:
         return EXACT
     if name.text in word.cues:
         # A short name, such as «Саша».

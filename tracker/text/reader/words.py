@@ -194,6 +194,9 @@ def lexeme_of(text: str) -> Lexeme:
         # «Раненый» is no deed, and «три» no order to rub.
         if parse.tag.POS in ("PRTF", "PRTS") or (form and {"NUMR", "PREP", "NPRO", "Apro"} & likeliest):
             continue
+        # «Молотов» is in the cue table by itself, so it is no plural of «молот».
+        if parse.tag.number == "plur" and f"{text}*" in _cue_table():
+            continue
         lemmas.add(lemma)
         if form:
             keys.add(f"-{lemma}")
