@@ -141,7 +141,7 @@ class SeatParts:
         plans = []
         for plan in self._offers.plans(seat):
             who = plan.planned.who
-            plans.append(_PlanRow(plan.id, self._standings[who].name, self._deed_text(who, plan.planned.command)))
+            plans.append(_PlanRow(plan.id, self._view.state[who].noun, self._deed_text(who, plan.planned.command)))
         ending = next(iter(offers), None) if proposal is None else None
         values = {
             "state": self._view.state,

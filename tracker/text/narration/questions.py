@@ -1,5 +1,7 @@
 """Put the commands that wait, and their questions, into words."""
 
+from msgspec.structs import replace
+
 from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, REACTION, Agenda, Pending, Planned, Question
 from tracker.fight.commands import Attack, Decision, innermost
@@ -8,6 +10,13 @@ from tracker.fight.state import State
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import label, signed
 from tracker.text.narration.deeds import roll_label
+
+
+def asked_noun(state: State, question: Question) -> str:
+    """Name the one who is asked, with its sheet's gender and forms. One who has yet to join has only a name."""
+    if question.who < len(state.roster) and state[question.who].name == question.name:
+        return state[question.who].noun
+    return question.name
 
 
 def question_text(question: Question, scenario: Scenario | None = None) -> str:
@@ -133,7 +142,8 @@ def agenda_lines(state: State, agenda: Agenda) -> list[str]:
         template = _("Queued: {command}") if lines else _("Waiting: {command}")
         parts = [template.format(command=command_text(pending)), *answers_so_far(state, pending)]
         if pending.question:
-            parts.append(question_text(pending.question, state.scenario))
+            question = replace(pending.question, name=asked_noun(state, pending.question))
+            parts.append(question_text(question, state.scenario))
         lines.append(" · ".join(parts))
     for plan in agenda.plans:
         lines.append(_("{name} plans: ").format(name=name_or_unknown(state, plan.who)) + plan.line)

@@ -24,7 +24,7 @@ from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.maps.model import ZoneMap
 from tracker.text.narration import tell
-from tracker.text.narration.questions import question_text
+from tracker.text.narration.questions import asked_noun, question_text
 from tracker.text.players.fact_filter import FactFilter, Scene
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
@@ -186,7 +186,8 @@ class PlayersView:
     def waiting_lines(self) -> list[Span]:
         with speaking(self.language):
             template = _("Waiting for an answer. {question}")
-            texts = [question_text(question, self.state.scenario) for question in self.waiting]
+            questions = [replace(question, name=asked_noun(self.state, question)) for question in self.waiting]
+            texts = [question_text(question, self.state.scenario) for question in questions]
             return [Span(template.format(question=text), "warn") for text in texts]
 
     def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[AskedQuestion]:
