@@ -24,13 +24,14 @@ from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.maps.model import ZoneMap
 from tracker.text.narration import tell
-from tracker.text.narration.questions import question_text
+from tracker.text.narration.questions import asked_noun, question_text
 from tracker.text.players.fact_filter import FactFilter, Scene
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
+from tracker.text.players.own_modifiers import own_attacks, own_checks
 from tracker.text.players.public_goals import public_goals
 from tracker.text.players.public_map import public_air, public_map
-from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
+from tracker.text.players.public_questions import AskedQuestion, public_question, questions_of
 from tracker.text.players.public_volleys import PublicAsk, public_ask
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
@@ -185,7 +186,8 @@ class PlayersView:
     def waiting_lines(self) -> list[Span]:
         with speaking(self.language):
             template = _("Waiting for an answer. {question}")
-            texts = [question_text(question, self.state.scenario) for question in self.waiting]
+            questions = [replace(question, name=asked_noun(self.state, question)) for question in self.waiting]
+            texts = [question_text(question, self.state.scenario) for question in questions]
             return [Span(template.format(question=text), "warn") for text in texts]
 
     def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[AskedQuestion]:
@@ -310,12 +312,19 @@ class PlayersView:
     def _told_by_place(self, faces: bool) -> Callable[[int], ToldStep]:
         return lambda place: self._told(self.steps[place], faces)
 
-    def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
-        """Return the players' lines for a step. `faces` shows non-players' dice too, but none of their modifiers."""
-        return self._told(played, faces).lines
+    def narrate(self, played: Played) -> list[Paragraph]:
+        """Return the players' lines for a step."""
+        return self._told(played, faces=False).lines
+
+    def last_told_id(self) -> int:
+        """Return the id of the latest step that the players can read anything of, or 0 if there is none."""
+        return next((played.id for played in reversed(self.steps) if self.narrate(played)), 0)
 
     def folded(self, place: int, faces: bool = False, since: int = 0) -> list[Paragraph]:
-        """Return the lines of the step at this place, in a log from `since` on that tells a run of moves at once."""
+        """Return the lines of the step at this place, in a log from `since` on that tells a run of moves at once.
+
+        `faces` shows non-players' dice too, but none of their modifiers.
+        """
         self._steps_folded = len(self.steps)
         with speaking(self.language):
             return folded_lines(self._told_by_place(faces), place, range(since, len(self.steps)))
