@@ -107,6 +107,11 @@ def test_players_learn_only_of_their_own_things():
     assert ("Things and money" in pages, "doubloons ×4328" in pages, "blackmail" in pages) == (True, True, False)
 
 
+def test_days_of_recovery_finish_a_running_replication():
+    fight = Fight("start; wound Ida severe; use Ida replication every 2; end; recover Ida 1 day")
+    assert (fight.wounds("Ida"), fight["Ida"]["effects"]) == ([], {})
+
+
 @pytest.mark.parametrize(
     ("time", "rules", "left"),
     [

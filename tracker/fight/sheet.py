@@ -21,6 +21,7 @@ from tracker.fight.kinds import (
     Terms,
 )
 from tracker.fight.spelling import normalise
+from tracker.messages import Noun, NounKind, noun
 from tracker.refs import (
     AbilityKey,
     ArtifactKey,
@@ -253,6 +254,12 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     def spot_named(self, name: str) -> str | None:
         """Return a weak spot's name as the sheet spells it, or None if it has no such spot."""
         return next((spot for spot in self.spots if normalise(spot) == normalise(name)), None)
+
+    @property
+    def noun(self) -> Noun:
+        """Its name, with what a language needs to decline it."""
+        kind: NounKind = "player" if self.player and not self.is_companion else self.kind
+        return noun(self.name, self.forms, kind, self.gender)
 
     @cached_property
     def is_companion(self) -> bool:

@@ -10,7 +10,7 @@ from tracker.fight.definitions import Condition, EffectToGive, HouseRules, Proto
 from tracker.fight.kinds import BuiltInEffect, Data, FieldKind, Reflex, Stance, Status
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, Source, Wound, combine_runs
-from tracker.messages import Noun, NounKind, noun
+from tracker.messages import Noun
 
 
 class Combatant(Data, frozen=True):
@@ -74,9 +74,7 @@ class Combatant(Data, frozen=True):
     @property
     def noun(self) -> Noun:
         """Its name, for a sentence."""
-        sheet = self.sheet
-        kind: NounKind = "player" if sheet.player and not sheet.is_companion else sheet.kind
-        return noun(sheet.name, sheet.forms, kind, sheet.gender)
+        return self.sheet.noun
 
     @property
     def squad(self) -> str | None:

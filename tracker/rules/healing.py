@@ -15,8 +15,8 @@ from tracker.messages import Message
 from tracker.rules.abilities import only_heals
 from tracker.rules.decide import decide, refusal_of
 from tracker.rules.outcomes import is_mentally_immune
+from tracker.rules.resting import finish_protocol
 from tracker.rules.step import Step
-from tracker.rules.time_passing import wait_out
 
 # Which wounds limited healing is spent on. "serious" is medium or worse. "outright" closes every wound for nothing.
 Healing = Literal["none", "serious", "all", "outright"]
@@ -132,15 +132,10 @@ def _due_protocols(state: State, party: list[Combatant], healing: Healing, will_
 
 def _run_protocol(state: State, use: Use, dice: Dice) -> State:
     """Start a protocol unless it is running, and let its bearer wait until it and its aftermath are over."""
-    protocol = _healing_protocols(state, state[use.who])[use.protocol]
     if not state[use.who].effect(use.protocol):
         state = decide(state, use, dice).state
-    running = state[use.who].effect(use.protocol)
-    turns = 1 + _steps_wanted(state[use.who], 0) * ((running and running.every) or 1)
-    if protocol.aftermath:
-        turns += 1 + (protocol.aftermath.turns or 0)
     step = Step(state, dice)
-    wait_out(step, use.who, turns)
+    finish_protocol(step, use.who, use.protocol)
     return step.state
 
 

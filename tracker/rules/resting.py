@@ -11,6 +11,7 @@ from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound, combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.rules.step import Step, rule
+from tracker.rules.time_passing import wait_out
 from tracker.rules.wounds import set_condition
 
 
@@ -23,18 +24,34 @@ def rest(step: Step, command: Rest) -> None:
 
 @rule
 def recover(step: Step, command: Recover) -> None:
-    """Let days pass: bleeding stops, each wound heals by itself, and it is a full rest."""
+    """Let days pass: bleeding stops, a healing protocol runs its course, wounds heal, and it is a full rest."""
     step.record(Recovered(command.who, command.days))
     for who in command.who:
         wounds = step[who].wounds
         if any(wound.bleeding for wound in wounds):
             step.record(BleedingStopped(who))
+        for name, (_artifact, protocol) in step.state.protocols(step[who]).items():
+            if protocol.heals_every and step[who].effect(name):
+                finish_protocol(step, who, name)
         # From the last, since a wound that closes moves those after it.
         for place, wound in reversed(list(enumerate(step[who].wounds))):
             healed = wound_after(step.state, wound, command.days)
             if healed != wound:
                 step.record(WoundChanged(who, place, healed))
         _rest(step, who)
+
+
+def finish_protocol(step: Step, who: int, name: str) -> None:
+    """Let a bearer wait until a healing protocol and its aftermath are over."""
+    bearer = step[who]
+    _artifact, protocol = step.state.protocols(bearer)[name]
+    running = bearer.effect(name)
+    turns_a_step = (running and running.every) or 1
+    steps = sum(wound.rank + 1 for wound in bearer.wounds)
+    turns = 1 + steps * turns_a_step
+    if protocol.aftermath:
+        turns += 1 + (protocol.aftermath.turns or 0)
+    wait_out(step, who, turns)
 
 
 def wound_after(state: State, wound: Wound, days: int) -> Wound | None:

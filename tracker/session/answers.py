@@ -22,6 +22,7 @@ from tracker.session.deciding import with_decision
 from tracker.session.questions import attack_in, likely_state, try_command
 from tracker.session.rollers import Rollers
 from tracker.session.volleys.dice import has_yet_to_choose
+from tracker.text.narration.questions import asked_noun
 
 # The kinds of die that a defender may send along with its choice.
 _DEFENDERS_DICE = {"defence", "toughness", "damage", "resist", "fear"}
@@ -91,7 +92,7 @@ def _die_wanted_error(history: History, question: Question | None) -> CommandErr
     else:
         chooser = ""
         reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
-    name = question.name if question else "?"
+    name = asked_noun(history.state, question) if question else "?"
     return CommandError("die-wanted", reason.filled(name=name, chooser=chooser))
 
 

@@ -15,6 +15,7 @@ from tracker.rules.defence import chosen_defence
 from tracker.rules.queries import incoming_weapon
 from tracker.session.attempt import Attempt
 from tracker.session.questions import stop_of, try_command
+from tracker.text.narration.questions import asked_noun
 
 
 def _leaves_it_open(answer: Answer) -> bool:
@@ -55,9 +56,9 @@ def with_decision(history: History, seed: int, state: State, pending: Pending, a
             raise CommandError("not-asked", Message("No reaction waits for a yes or no here."))
         return None
     if isinstance(stop.wanted, ReactionWanted):
-        decision = _reaction_decision(stop.wanted, answer, question.name)
+        decision = _reaction_decision(stop.wanted, answer, asked_noun(state, question))
     else:
-        decision = _defence_decision(stop.wanted, answer, question.name)
+        decision = _defence_decision(stop.wanted, answer, asked_noun(state, question))
 
     is_counter = decision.defence is not None and decision.defence.kind == "counter"
     in_order = []

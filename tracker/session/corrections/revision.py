@@ -225,7 +225,7 @@ class _TurnKeeper:
         if choice == "keep" and isinstance(command, TURN_ENDS):
             # It would end another's turn.
             return None
-        handover = ChangedActor(number, line_of(old), old.before[owner].name, state[state.active].name)
+        handover = ChangedActor(number, line_of(old), old.before[owner].noun, state[state.active].noun)
         if self._all_fall or choice == "fall":
             if command.by is None:
                 self.handovers.append(handover)

@@ -160,7 +160,7 @@ def _missing_items(scenario: Scenario, sheet: Sheet) -> _Warnings:
         item = scenario.ability[key].spends
         if item and not any(item in (*user.items, *user.grenades, *user.artifacts) for user in users):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")
-            yield "abilities", message.filled(name=sheet.name, item=item, ability=key)
+            yield "abilities", message.filled(name=sheet.noun, item=item, ability=key)
 
 
 def _effects_without_rules(scenario: Scenario, sheet: Sheet, table: RawTable) -> _Warnings:
@@ -215,7 +215,7 @@ def _thin_armour(rules: HouseRules, sheet: Sheet) -> _Warnings:
         message = Message(
             "{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it."
         )
-        yield "armour", message.filled(name=sheet.name, armour=protection)
+        yield "armour", message.filled(name=sheet.noun, armour=protection)
 
 
 def _one_letter_apart(first: str, second: str) -> bool:

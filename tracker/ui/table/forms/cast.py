@@ -78,7 +78,7 @@ class CastForm(ListForm):
         self._first_user = user.id
         self._first_abilities = [old.ability] if old else list(self.state.abilities(user))
         if not self._first_abilities:
-            raise nothing_to_choose(_("{name} has no abilities.").format(name=user.name))
+            raise nothing_to_choose(_("{name} has no abilities.").format(name=user.noun))
         # Every row of the list asks for this at every key.
         self._objection = cache(self._find_objection)
         chosen = old.ability if old else ability or self._likeliest_ability()

@@ -7,7 +7,7 @@ from tracker.rules import queries
 from tracker.session.autoplay import readied_players
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.saves.journal import Journal
-from tracker.text.describe.combatants import source_text
+from tracker.text.describe.combatants import source_noun
 from tracker.text.describe.goals import goal_lines, victory_text
 from tracker.text.describe.situation import coming_lines
 from tracker.text.describe.statuses import action_pips
@@ -195,7 +195,7 @@ class TurnPanel:
             rows += wrap(page.hint_for(prompt.action, translated(prompt.question), "warn"), width)
         fear = fear_due(page.state, page.steps, len(page.steps))
         if fear and fear.source:
-            text = _("{name}: roll for fear?").format(name=source_text(page.state, fear.source))
+            text = _("{name}: roll for fear?").format(name=source_noun(page.state, fear.source))
             rows += wrap(page.hint_for("fear", text, "warn"), width)
         return rows
 
