@@ -109,10 +109,10 @@ def test_a_squad_is_one_row_that_counts_its_members_and_opens_on_its_turn_or_by_
 def test_a_click_opens_a_squad_in_a_form_and_another_picks_a_member_in_borrowed_rows():
     async def scene(hands):
         await hands.type("n")
-        await hands.click("Ilse", "order")
         assert hands.top.panels["action"].region.contains_point(hands.find("Ilse", "order"))
+        await hands.click("Ilse", "order")
         assert hands.page.selected.name == "Ilse"
-        await hands.type("⎋a")
+        await hands.type("⎋⎋a")
         await hands.click("Rifleman  ", "order")
         await hands.type("#f4")
         await hands.click("Rifleman 1", "order")

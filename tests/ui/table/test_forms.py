@@ -180,6 +180,7 @@ def test_the_arrows_in_the_footer_reach_and_change_every_field(lines):
         if not can_change(field):
             continue
         form = FORMS[type(old.entry.intent)](context, old.entry.intent)
+        form.is_from_menu = True
         page.open(form)
         field = form.fields[place]
         for _step in form.fields:
@@ -199,11 +200,13 @@ def test_the_arrows_in_the_footer_reach_and_change_every_field(lines):
 @pytest.mark.parametrize(
     ("keys", "command"),
     [
-        ("a3→↓↑→↓→→↑⏎", "attack Rolf with gun x3 undefended"),
-        ("w3→↓→↓⏎", "wound Rolf medium limb"),
-        ("j3→↑↑⏎", "hurt Rolf lethality 5"),
-        ("e3→↓→4⏎", "effect Rolf blind turns 4"),
+        ("3⏎1→↓↑→↓→→↑⏎", "attack Rolf with gun x3 undefended"),
+        ("3⏎81→↓→↓⏎", "wound Rolf medium limb"),
+        ("3⏎76→↑↑⏎", "hurt Rolf lethality 5"),
+        ("3⏎82→↓→4⏎", "effect Rolf blind turns 4"),
         ("Ⓚleaps→↓⏎", 'stunt "leaps" dexterity vs 11'),
+        # In a form that its own key has opened, ←→ choose as ↑↓ do.
+        ("a→→⏎", "attack Troll with gun"),
         # After Tab the arrows do as they always have: ←→ change the field, and ↑↓ choose who.
         ("a3⇥⇥→↓↓⏎", "attack Troll with gun x3"),
     ],
@@ -213,22 +216,22 @@ def test_a_form_is_filled_in_with_arrows_and_digits(keys, command):
 
 
 def test_the_arrows_move_the_cursor_in_a_text_until_its_end():
-    assert Hands().press("na3→→→→arm←←x→→→").page.mode.command().aim == "axrm"
+    assert Hands().press("n3⏎1→→→→arm←←x→→→").page.mode.command().aim == "axrm"
 
 
 def test_the_arrows_go_on_to_the_fields_that_more_brings():
-    hands = Hands().press("na3←↓")
+    hands = Hands().press("n3⏎1←↓")
     assert hands.page.mode.focus.label == "defence mod"
 
 
 def test_down_alone_does_not_lead_into_a_dead_end_in_a_stunt():
-    hands = Hands().press("nⓀtrips↑→↓→↑⏎")
+    hands = Hands().press("nⓀ")
+    hands.page.mode.is_from_menu = True
+    hands.press("trips↑→↓→↑⏎")
     assert hands.commands[-1].endswith("lethality 4")
 
 
-@pytest.mark.parametrize(
-    ("keys", "strikes", "aim"), [("xp", 1, "head"), ("px", 3, None), ("x⇥⇥⇥⇥⇥ear", 1, "ear"), ("p→→↓", 3, None)]
-)
+@pytest.mark.parametrize(("keys", "strikes", "aim"), [("xp", 1, "head"), ("px", 3, None), ("x⇥⇥⇥⇥⇥ear", 1, "ear")])
 def test_the_later_of_an_aim_and_a_burst_takes_the_place_of_the_other(keys, strikes, aim):
     attack = Hands().press(f"na3{keys}⏎").page.steps[-1].entry.intent
     assert (attack.strikes, attack.aim) == (strikes, aim)

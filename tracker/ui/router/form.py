@@ -2,8 +2,9 @@
 
 Where there is room, each field has a row. Otherwise the fields are chips, several to a row.
 
-The arrows alone can fill in any form. Usually ←→ change the field that has the focus. But ↑↓ may be taken, as when
-they choose a combatant, and then ←→ go from field to field. In a field that was reached so, ↑↓ change the value.
+Usually ←→ change the field that has the focus, and ↑↓ go to another. But ↑↓ may be taken, as when they choose a
+combatant. In a form that the menu has opened, ←→ then "walk" from field to field and ↑↓ change each, so that the arrows
+alone can fill it in. A form that its own key has opened keeps ←→ for choosing, and has letters and Tab.
 """
 
 import re
@@ -78,6 +79,7 @@ class FormMode(Mode):
         self._focus = fields[0]
         # The name of the arrow that brought the focus where it is, if one did.
         self.came_by = ""
+        self.is_from_menu = False
         # The field that was last changed or given the focus. A shortcut can change one without moving the focus.
         self.last_used = fields[0]
         self._top = 0

@@ -10,14 +10,13 @@ from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
 from tracker.ui.table.context import CommandTarget
 from tracker.ui.table.forms.autoplay import is_non_player_turn
-from tracker.ui.table.registry import ACTIONS
 
 # In "decided" only one side is left. In "targeted" the next command is for a past or a future moment.
 Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "targeted"]
 
 # The most wanted first, since the footer shows only a few.
 _LEADING: dict[Situation, str] = {
-    "set-up": "start menu add set remove undo command init dice cover uncover hide reveal simulate rule",
+    "set-up": "start menu-before-start add set remove undo command init dice cover uncover hide reveal simulate rule",
     "player": "attack menu next undo command correct cast throw move cover uncover check dice fear",
     "non-player": "auto-all menu attack next undo correct command volley auto cast throw move cover uncover",
     "waiting": "answer menu cancel undo command attack next correct plan cast move dice post",
@@ -40,6 +39,7 @@ _FOOTER_LABELS = {
     "follow": N_("give up"),
     "home": N_("home screen"),
     "menu": N_("menu"),
+    "menu-before-start": N_("menu"),
     "move": N_("move"),
     "next": N_("next"),
     "party": N_("rest and go on"),
@@ -72,8 +72,7 @@ def situation_of(session: Session, target: CommandTarget | None) -> Situation:
 
 def leading_actions(situation: Situation) -> list[str]:
     """List the ids of the actions that matter most in a situation."""
-    known = {action.id for action in ACTIONS}
-    return [action_id for action_id in _LEADING[situation].split() if action_id in known]
+    return _LEADING[situation].split()
 
 
 def _actions_without_means(state: State) -> set[str]:

@@ -17,6 +17,7 @@ from tracker.text.render.spans import Span, Tone, joined
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.heading import fight_heading
+from tracker.ui.panels.menu import CombatantMenu
 from tracker.ui.panels.page import FightPage
 from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.panels.spotlight import Spotlight
@@ -34,7 +35,6 @@ from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.going_first import offer_going_first
 from tracker.ui.table.leading_actions import Situation, footer_offers, leading_actions, situation_of
 from tracker.ui.table.menu.contents import menu_of
-from tracker.ui.table.menu.mode import CombatantMenu
 from tracker.ui.table.prompts.switcher import PromptSwitcher
 from tracker.ui.table.read_aloud import ReadAloudPanel
 from tracker.ui.table.registry import ACTIONS

@@ -82,7 +82,7 @@ class CommandForm(FormMode, FightMode):
 
     @property
     def is_walking(self) -> bool:
-        return isinstance(self.focus, PeopleField) or super().is_walking
+        return (self.is_from_menu and isinstance(self.focus, PeopleField)) or super().is_walking
 
     @property
     def accepts_tags(self) -> bool:

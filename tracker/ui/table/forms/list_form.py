@@ -18,6 +18,7 @@ from tracker.ui.table.forms.people import PeopleField
 T = TypeVar("T")
 _MOST_NUMBERED = 9
 _FEWEST_ROWS = 5
+_LIST_KEYS = {"up": -1, "down": 1}
 
 
 class ListField(PickField[T]):
@@ -44,7 +45,7 @@ class ListForm(CommandForm):
 
     @property
     def is_walking(self) -> bool:
-        return isinstance(self.focus, ListField) or super().is_walking
+        return (self.is_from_menu and isinstance(self.focus, ListField)) or super().is_walking
 
     def press(self, key: Key) -> None:
         field = self.focus
@@ -54,6 +55,16 @@ class ListForm(CommandForm):
             self._choose(field, key.digit - 1)
         else:
             self.host.say(_("The list has no number {number}.").format(number=key.digit), "bad")
+
+    def press_in(self, field: Field, key: Key) -> bool:
+        if isinstance(field, ListField) and key.name in _LIST_KEYS:
+            field.step(_LIST_KEYS[key.name])
+            return True
+        return super().press_in(field, key)
+
+    @property
+    def next_field_key(self) -> str:
+        return "tab" if isinstance(self.focus, ListField) else super().next_field_key
 
     def click(self, link: Link) -> None:
         field = self.focus

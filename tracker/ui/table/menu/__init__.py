@@ -1,1 +1,1 @@
-"""The menu that Enter or a click opens on a combatant: `contents` lists it, and `mode` shows it."""
+"""What the menu holds that Enter or a click opens on a combatant. `ui/panels/menu.py` shows it."""

@@ -9,9 +9,10 @@ from tracker.fight.state import Combatant, State
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
+from tracker.ui.panels.menu import MenuEntry
 from tracker.ui.table.forms.autoplay import is_non_player_turn
 from tracker.ui.table.menu.deeds import DeedRows
-from tracker.ui.table.menu.entry import MenuEntry, action_entry, group, numbered
+from tracker.ui.table.menu.entry import action_entry, group, numbered
 from tracker.ui.table.registry import TableParts
 
 # Each group keeps its digit whoever is selected, and has the actions of these tasks.

@@ -13,11 +13,12 @@ from tracker.rules.offers.offer import Deed, Offer
 from tracker.text.describe.offers import OfferNames
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, item_label, weapon_label
+from tracker.ui.panels.menu import MenuEntry
 from tracker.ui.router.mode import Mode
 from tracker.ui.table.forms.attack import last_attack
 from tracker.ui.table.forms.by_command import FORMS
 from tracker.ui.table.forms.guesses import next_zone
-from tracker.ui.table.menu.entry import MenuEntry, action_entry
+from tracker.ui.table.menu.entry import action_entry
 from tracker.ui.table.registry import TableParts
 
 # The most wanted first. Giving, and holding a reflex back, are among the GM's own actions.

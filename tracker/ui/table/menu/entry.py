@@ -1,23 +1,10 @@
-"""One row of the menu, and the rows that stand for the table's own actions."""
+"""Make the menu's rows for the table's own actions, and number and group them."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from tracker.text.language.i18n import _
+from tracker.ui.panels.menu import MenuEntry
 from tracker.ui.table.registry import TableParts
-
-
-class MenuEntry(NamedTuple):
-    """A row that either does something, or opens a list of further rows."""
-
-    label: str
-    run: Callable[[], object] | None = None
-    # The id of the action whose key does the same without the menu.
-    action_id: str = ""
-    entries: Sequence["MenuEntry"] = ()
-    # Why the rules forbid it. It can still be chosen, and then forced.
-    why_not: str = ""
-    digit: str = ""
 
 
 def action_entry(table: TableParts, action_id: str, label: str = "") -> MenuEntry:

@@ -18,6 +18,7 @@ from tracker.session import Session
 from tracker.storage.settings import DiceMode
 from tracker.text.grammar import write
 from tracker.text.language.i18n import N_
+from tracker.ui.panels.menu import CombatantMenu
 from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.router.mode import Mode
 from tracker.ui.table.command_line import CommandLine
@@ -186,8 +187,16 @@ def _ability(scene: LessonScene) -> Advice:
     if not any(player.sheet.abilities for player in _players(scene.state)):
         text = N_("This step is about using an ability, and {name} has none. Press {command} and type {line}")
         return _grant_ability(scene.state, text)
-    text = N_("Press {cast} for the abilities of whoever has the turn. Grenades work alike, on {throw}.")
+    text = N_("No key need be learnt: {menu} lists all that the selected one can do. Press it.")
     return _reach_turn(scene.state, of_player=True, option="cast") or Advice(text)
+
+
+def _ability_in_menu(scene: LessonScene) -> Advice:
+    assert isinstance(scene.mode, CombatantMenu)
+    digit = scene.mode.digit_of("cast")
+    if not digit:
+        return Advice(N_("Try anything: the lesson will wait. {escape} closes this."))
+    return Advice(N_("Press {place} for the spell. On the right of each row is its own key."), (("place", digit),))
 
 
 def _wait_for_defender(state: State) -> Advice | None:
@@ -257,6 +266,7 @@ STEPS = (
         _ability,
         (
             (CommandLine, _type_grant),
+            (CombatantMenu, _ability_in_menu),
             (CastForm, _says(N_("One digit picks the ability and the next its target. {enter} uses it."))),
         ),
     ),

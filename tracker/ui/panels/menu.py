@@ -1,19 +1,33 @@
-"""The open menu. Each row shows the key that does the same, and that key works here too."""
+"""The menu of a combatant. Each row shows the key that does the same, and that key works here too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.panels.page import FightPage
 from tracker.ui.panels.sheet import sheet_rows
+from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.rows import Row, View, prose, scrolled, spread, window
-from tracker.ui.table.menu.entry import MenuEntry
 
 _SHEET_SCROLL_KEYS = {"pageup": -10, "pagedown": 10, "home": -9999, "end": 9999}
 _FEWEST_ORDER_ROWS = 3
+
+
+class MenuEntry(NamedTuple):
+    """A row that either does something, or opens a list of further rows."""
+
+    label: str
+    run: Callable[[], object] | None = None
+    # The id of the action whose key does the same without the menu.
+    action_id: str = ""
+    entries: Sequence["MenuEntry"] = ()
+    # Why the rules forbid it. It can still be chosen, and then forced.
+    why_not: str = ""
+    digit: str = ""
 
 
 class CombatantMenu(Mode):
@@ -40,6 +54,10 @@ class CombatantMenu(Mode):
         if len(self._path) == 1 or selected is None:
             return self._path[-1].label
         return f"{selected.name} › {self._path[-1].label}"
+
+    def digit_of(self, action_id: str) -> str | None:
+        """Return the digit of the first row on show that stands for an action."""
+        return next((entry.digit for entry in self._entries if entry.action_id == action_id), None)
 
     def press(self, key: Key) -> None:
         digits = [entry.digit for entry in self._entries]
@@ -81,6 +99,8 @@ class CombatantMenu(Mode):
         else:
             self.close()
             entry.run()
+            if isinstance(self._page.mode, FormMode):
+                self._page.mode.is_from_menu = True
 
     def _go_back(self) -> None:
         left = self._path.pop() if len(self._path) > 1 else None
