@@ -1,14 +1,15 @@
 """Show the chances of outcomes in figures and as a bar."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 
 from msgspec.structs import replace
 
+from tracker.analysis.odds.damage import Odds
 from tracker.analysis.odds.ranking import effect_of_outcome
 from tracker.fight.scenario import Scenario
-from tracker.fight.spelling import listed
 from tracker.fight.state import State
+from tracker.text.describe.names import folded_names
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, label
 from tracker.text.render.spans import Span, Tone, joined
@@ -96,6 +97,15 @@ def chance_bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[
     return spans
 
 
+def with_equal_odds(odds: Odds, combatants: Iterable[int]) -> list[list[int]]:
+    """Group the combatants whose odds are exactly the same, so that those are shown once."""
+    groups: dict[object, list[int]] = {}
+    for who in combatants:
+        key = frozenset(odds.outcomes[who].items()), odds.hit.get(who), odds.precise.get(who)
+        groups.setdefault(key, []).append(who)
+    return list(groups.values())
+
+
 def reactions_text(state: State, reactions: Mapping[tuple[int, str], bool], is_counted: bool) -> str:
     """Name the reactions that the odds count in, or else those that they leave out. With none, it is empty."""
     bearers: dict[str, list[str]] = {}
@@ -104,7 +114,7 @@ def reactions_text(state: State, reactions: Mapping[tuple[int, str], bool], is_c
             bearers.setdefault(ability_label(state.scenario, key), []).append(state[who].name)
     if not bearers:
         return ""
-    names = ", ".join(f"{ability} ({listed(names, most=3)})" for ability, names in bearers.items())
+    names = ", ".join(f"{ability} ({folded_names(names, most=3)})" for ability, names in bearers.items())
     if is_counted:
         return _("Reaction: {reactions}").format(reactions=names)
     return _("May set off: {reactions}").format(reactions=names)

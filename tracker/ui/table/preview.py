@@ -10,18 +10,18 @@ from tracker.analysis.odds.exact import has_odds, is_watched_move, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.session_commands import First, SessionCommand
-from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
-from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text
+from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text, with_equal_odds
 from tracker.text.describe.definitions import condition_summary
+from tracker.text.describe.names import folded_names
 from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import condition_label
 from tracker.text.language.translation import translated
-from tracker.text.render.spans import Span, Tone, column
+from tracker.text.render.spans import Span, clip, column
 from tracker.ui.router.links import PressKey
 from tracker.ui.router.rows import Row, fit, prose, width_of, wrap
 
@@ -76,29 +76,44 @@ def _friends_at_risk(state: State, command: c.Command, odds: Odds) -> set[int]:
     return {who for who in caught if state.team(state[who]) == team}
 
 
+def _equals_rows(
+    state: State, label: Span, label_width: int, odds: Odds, equals: list[int], width: int, height: int
+) -> list[Row]:
+    """Show once the odds that some combatants share. A long list of names takes a row of its own, or is counted."""
+    text = label.text
+    heading = []
+    if len(equals) > 1 and cell_len(text) > label_width:
+        if height > 1:
+            heading = [Row(fit([label], width))]
+            text = ""
+            label_width = 1
+        else:
+            count = f" ×{len(equals)}"
+            text = clip(text, max(1, label_width - len(count))) + count
+    name = Span(column(text, label_width) + " ", label.tone)
+    return heading + _combatant_rows(state, name, odds, equals[0], width, height - len(heading))
+
+
 def _group_rows(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
-    """Show the odds of everyone affected, by name, with friends marked."""
+    """Show the odds of everyone affected, by name, with friends marked. Equal odds are shown once."""
     friends = _friends_at_risk(state, command, odds)
-    longest_name = max(cell_len(state[who].name) for who in odds.outcomes)
-    if friends:
-        longest_name += len("! ")
-    name_width = min(width // 3, longest_name)
     # Friends come first, so that they are never the ones cut off.
-    everyone = sorted(odds.outcomes, key=lambda who: who not in friends)
-    shown = everyone
-    if len(everyone) > height:
-        shown = everyone[: max(1, height - 1)]
+    groups = with_equal_odds(odds, (who for who in odds.outcomes if who in friends))
+    groups += with_equal_odds(odds, (who for who in odds.outcomes if who not in friends))
+    shown = groups
+    if len(groups) > height:
+        shown = groups[: max(1, height - 1)]
+    labels = []
+    for equals in shown:
+        names = folded_names(state[who].name for who in equals)
+        labels.append(Span(f"! {names}", "bad") if equals[0] in friends else Span(names))
+    label_width = min(width // 3, max(cell_len(label.text) for label in labels))
     rows = []
-    for who in shown:
-        name = state[who].name
-        tone: Tone = "plain"
-        if who in friends:
-            name = f"! {name}"
-            tone = "bad"
-        name_span = Span(column(name, name_width) + " ", tone)
-        rows += _combatant_rows(state, name_span, odds, who, width, max(1, height // len(shown)))
-    if len(shown) < len(everyone):
-        rows.append(Row([Span(_("and {count} more").format(count=len(everyone) - len(shown)), "dim")]))
+    for label, equals in zip(labels, shown, strict=True):
+        rows += _equals_rows(state, label, label_width, odds, equals, width, max(1, height // len(shown)))
+    left_out = sum(map(len, groups[len(shown) :]))
+    if left_out:
+        rows.append(Row([Span(_("and {count} more").format(count=left_out), "dim")]))
     elif friends and len(rows) < height:
         rows.append(Row([Span(_("! on the same side"), "dim")]))
     return rows
@@ -110,7 +125,7 @@ def _cloud_rows(state: State, command: c.Throw | c.Blast, odds: Odds, width: int
     rows = []
     friends = sorted(_friends_at_risk(state, command, odds))
     if friends:
-        names = listed([state[who].name for who in friends], most=4)
+        names = folded_names((state[who].name for who in friends), most=4)
         rows += prose(f"{_('! on the same side')}: {names}", width, "bad")
     condition = scenario.grenade[command.grenade].effect or command.grenade
     summary = f"{condition_label(scenario, condition)}: {condition_summary(scenario, condition)}"

@@ -9,8 +9,9 @@ from tracker.fight.facts import apply_facts, facts_with_states
 from tracker.fight.session_commands import Answer
 from tracker.rules.reactions import reaction_cost
 from tracker.session.questions import likely_state, stop_of
-from tracker.text.describe.chances import chance_figures
+from tracker.text.describe.chances import chance_figures, with_equal_odds
 from tracker.text.describe.definitions import ability_summary
+from tracker.text.describe.names import folded_names
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
 from tracker.text.narration import tell
@@ -47,9 +48,10 @@ class ReactionPrompt(Prompt):
         lines = []
         with suppress(CommandError):
             odds = own_odds(state, Cast(self._key, question.targets, by=question.who, force=True))
-            for who in question.targets:
-                figures = chance_figures(odds.outcomes[who], None, state.scenario, odds.helpful)
-                lines.append([Span(f"→ {state[who].name}: "), *figures])
+            for equals in with_equal_odds(odds, question.targets):
+                names = folded_names(state[who].name for who in equals)
+                figures = chance_figures(odds.outcomes[equals[0]], None, state.scenario, odds.helpful)
+                lines.append([Span(f"→ {names}: "), *figures])
         return lines
 
     def spotlight(self) -> Spotlight:

@@ -1,10 +1,10 @@
 """The turn panel's line of the reactions that the one whose turn it is may set off."""
 
-from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
 from tracker.rules.reactions import armed_reactions, reaction_targets
 from tracker.rules.step import Provocation
 from tracker.text.describe.definitions import when_text
+from tracker.text.describe.names import folded_names
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label
 from tracker.text.render.spans import Span
@@ -36,7 +36,7 @@ def reaction_reminders(state: State, actor: Combatant) -> list[Reminder]:
     short = []
     for key, names in bearers.items():
         name = ability_label(state.scenario, key)
-        full.append(f"{name} {when_text(state.scenario.ability[key])} ({listed(names, most=2)})")
+        full.append(f"{name} {when_text(state.scenario.ability[key])} ({folded_names(names, most=2)})")
         short.append(name)
     heading = Span(_("Reactions:") + " ", "warn")
     if len(bearers) > _MOST_IN_FULL:
