@@ -85,12 +85,6 @@ def test_hysteria_names_only_a_source_that_still_stands():
     assert "must attack" not in hands.press(":down Nell⏎").shows()
 
 
-def test_each_barred_defence_gives_its_reason_whole():
-    shown = " ".join(Hands().press("nnna1⏎").shows().split())
-    assert "Bullets cannot be blocked" in shown and "Only magic that reflects can counter" in shown
-    assert "…" not in shown
-
-
 @pytest.mark.parametrize(
     ("keys", "command"),
     [

@@ -120,7 +120,7 @@ def test_a_queued_end_does_not_look_like_the_end():
 
 def test_why_the_marked_defence_is_barred_is_read_whole():
     hands = Hands().press("nnn:set Nell defence=ask⏎:attack Nell with unarmed⏎")
-    assert "a counter needs" in hands.shows() and "Nell: a counter" not in hands.shows()
+    assert "Cannot: 3 counter" in hands.shows()
     for height in (5, 10):
         assert "magic that reflects (tracker rule 6.1; game rule 2.2)" in " ".join(
             hands.press("3").shows(height=height).split()

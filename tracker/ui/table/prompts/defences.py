@@ -1,6 +1,5 @@
 """A defender's choices side by side, and the prompt that puts them to a player."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from tracker.analysis.odds.damage import Odds
 from tracker.analysis.odds.paths import D20
 from tracker.dice import NoDice
 from tracker.fight.commands import Attack, Defence
-from tracker.fight.objections import objection_text
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
@@ -26,18 +24,14 @@ from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed, weapon_label
-from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, column
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, View, fit, prose, truncate_rows, window, wrap
+from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
 from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
-
-# The rule's number at the end of an objection. The list has no room for it, so it is shown once that defence is chosen.
-_RULE_NUMBER = re.compile(r" \([^()]*[0-9][^()]*\)(?=\.?$)")
 
 
 def defence_name(state: State, defender: Combatant, defence: Defence, mod: int = 0) -> str:
@@ -57,10 +51,19 @@ def odds_as_rolled(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
     return attack_odds(Step(state, NoDice(), force=True), attack, D20, rolled)
 
 
-def _short_reason(objection: str, defender: Combatant) -> str:
-    """Take the rule's number and the defender's name out of an objection."""
-    text = _RULE_NUMBER.sub("", objection)
-    return text.removeprefix(f"{defender.name}: ").removeprefix(f"{defender.name} ")
+def _number_spans(place: int, current: int | None) -> list[Span]:
+    """Show a choice's digit, unless there is nothing to choose."""
+    if current is None:
+        return []
+    return [Span(str(place + 1), "chosen" if place == current else "key", ToItem(place)), Span(" ")]
+
+
+def _forbidden_row(forbidden: dict[int, Defence], current: int | None, width: int) -> Row:
+    """Name the defences that the rules forbid. The reason is shown once one of them is chosen."""
+    spans = [Span(_("Cannot:"), "dim")]
+    for place, defence in forbidden.items():
+        spans += [Span(" "), *_number_spans(place, current), Span(label(defence.kind), "barred", ToItem(place))]
+    return Row(fit(spans, width), selected=current in forbidden)
 
 
 def comparison_rows(
@@ -74,13 +77,19 @@ def comparison_rows(
 ) -> list[Row]:
     """Tabulate each defence's cost, and the chances of being hit, killed and severely wounded with it.
 
-    With a `current` choice the rows are numbered, and that one is selected.
+    With a `current` choice the rows are numbered, and that one is selected. The forbidden ones share a row.
     """
     defender = state[who]
     weapon = incoming_weapon(state, attack)
     choices = defence_choices(state, defender, weapon)
-    names = [defence_name(state, defender, defence, attack.defence_mod) for defence in choices]
-    name_width = max(map(cell_len, names)) + 1
+    names = {}
+    forbidden = {}
+    for place, defence in enumerate(choices):
+        if defence_objection(state, defender, defence, weapon):
+            forbidden[place] = defence
+        else:
+            names[place] = defence_name(state, defender, defence, attack.defence_mod)
+    name_width = max(map(cell_len, names.values()), default=0) + 1
     # One with a phase to come cannot be killed, so that is the worst that can happen to it.
     worst = "phase" if has_phase_to_come(defender) else "death"
     headings = [_("hits"), _("phase") if worst == "phase" else _("kills"), _("sev.")]
@@ -98,26 +107,14 @@ def comparison_rows(
         return [Span(cost, "warn"), Span(in_columns(map(percent, chances)))]
 
     rows = [Row([Span(" " * (name_width + 4) + in_columns(headings), "dim")])]
-    for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
-        number = "\u00a0\u00a0" if current is None else f"{place + 1} "
-        spans = [Span(number, "key")]
-        objection = defence_objection(state, defender, defence, weapon)
-        if objection:
-            reason = _short_reason(translated(objection_text(state, *objection)), defender)
-            spans += [Span(name, "barred"), Span(" " * (name_width - cell_len(name))), Span(reason, "dim")]
-            choices_below = len(choices) - place - 1
-            room = max(1, height - len(rows) - choices_below)
-            lines = truncate_rows(wrap(spans, width, hang=4), room, width)
-        else:
-            spans += [Span(column(name, name_width), "strong"), *cost_and_chances(defence)]
-            lines = [Row(fit(spans, width))]
-        rows += [Row(line.spans, ToItem(place), place == current) for line in lines]
-    return rows
-
-
-def _with_number_highlighted(row: Row) -> Row:
-    number, *rest = row.spans
-    return row._replace(spans=[Span(number.text[0], "chosen"), Span(number.text[1:]), *rest])
+    for place, defence in enumerate(choices):
+        if place in names:
+            number = _number_spans(place, current) or [Span("  ")]
+            spans = [*number, Span(column(names[place], name_width), "strong"), *cost_and_chances(defence)]
+            rows.append(Row(fit(spans, width), ToItem(place), place == current))
+        elif place == min(forbidden):
+            rows.append(_forbidden_row(forbidden, current, width))
+    return rows[:height] if current is None else rows
 
 
 class DefencePrompt(Prompt):
@@ -221,7 +218,6 @@ class DefencePrompt(Prompt):
             state, self._attack, self._defender.id, width, height - len(rows), self._current, self._rolled
         )
         current_row = next(place for place, row in enumerate(rows) if row.selected)
-        rows[current_row] = _with_number_highlighted(rows[current_row])
         refusal = refusal_of(state, self._attack_as_chosen())
         if refusal is not None:
             # The reason is shown whole, even at the cost of the other rows.
