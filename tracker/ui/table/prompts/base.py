@@ -105,6 +105,13 @@ class Prompt(FightMode):
                 self.page.type_command(key.text)
             elif key.name == ":":
                 self.page.type_command()
+        elif key.name == "space" or key.text.isalpha():
+            self.remind()
+
+    def remind(self) -> None:
+        """Reply to a key that was meant for the table, such as the one that ends a turn."""
+        text = _("Answer this first, or press {key} to answer later.")
+        self.host.say(text.format(key=key_label(self.page.aside_key)), "warn")
 
     def first_offer_rows(self, width: int) -> list[Row]:
         """Say who could go first, if anyone could."""

@@ -1,5 +1,7 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
+import re
+
 from tracker.errors import CommandError
 from tracker.fight.facts import Fact, apply_facts, facts_with_states
 from tracker.fight.session_commands import Answer
@@ -15,6 +17,9 @@ from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, paragraph_rows, prose
 from tracker.ui.router.text_entry import TextEntry
 from tracker.ui.table.prompts.base import Prompt, PromptHost
+
+# The key that ends a turn, on either layout, pressed before the GM saw the prompt. In a word it is only a letter.
+_STRAY_KEYS = re.compile(r"^ *[nт][nт ]*(?=[\d=?]|$)")
 
 
 class DicePrompt(Prompt):
@@ -33,9 +38,13 @@ class DicePrompt(Prompt):
     def spotlight(self) -> Spotlight:
         return Spotlight(self._before, self.question.who)
 
+    @property
+    def _typed(self) -> str:
+        return _STRAY_KEYS.sub("", self._entry.text)
+
     def is_put_aside_by(self, key: Key) -> bool:
         # In the middle of a line of words, a colon is a colon, and letters are letters on any layout.
-        if key.text and any(map(str.isalpha, self._entry.text)):
+        if key.text and any(map(str.isalpha, self._typed)):
             return False
         return super().is_put_aside_by(key)
 
@@ -54,8 +63,12 @@ class DicePrompt(Prompt):
             super().press(key)
 
     def _take_entry(self, rolls_the_rest: bool) -> None:
-        typed = self._entry.text
+        typed = self._typed
+        is_only_stray = not typed and bool(self._entry.text)
         self._entry.set("")
+        if is_only_stray and not rolls_the_rest:
+            self.remind()
+            return
         try:
             dice = parse_dice(typed)
         except CommandError:
