@@ -207,7 +207,7 @@ def test_a_corrected_attack_does_not_carry_one_targets_defence_to_another():
 
 
 def test_a_wave_is_counted_and_an_event_that_waits_for_one_names_them():
-    shown = Hands("evening-2").shows(width=80)
+    shown = Hands("evening-2").press("n").shows(width=80)
     assert "round 2: Crawler ×5 arrive" in shown
     assert "if Lamplighter falls" in Hands("evening-2").press('"').shows("overlay", 76, 200)
 

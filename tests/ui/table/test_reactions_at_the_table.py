@@ -48,4 +48,4 @@ def test_a_long_goal_is_whole_where_the_panel_has_rows_to_spare(tmp_path):
     path.write_text(REACTIONS.read_text("utf-8") + goal, "utf-8")
     hands = Hands(path).press(":start⏎")
     assert "train comes" in " ".join(hands.shows(width=36, height=14).split())
-    assert "train comes" not in " ".join(hands.shows(width=36, height=5).split())
+    assert "train comes" not in " ".join(hands.shows(width=36, height=4).split())

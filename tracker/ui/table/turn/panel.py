@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tracker.analysis.sides import is_decided
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.session.autoplay import readied_players
@@ -9,6 +10,7 @@ from tracker.session.gm_prompts import open_prompts
 from tracker.storage.saves.journal import Journal
 from tracker.text.describe.combatants import source_text
 from tracker.text.describe.goals import goal_lines, victory_text
+from tracker.text.describe.names import folded_names
 from tracker.text.describe.situation import coming_lines
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
@@ -16,7 +18,6 @@ from tracker.text.language.labels import combatants_label
 from tracker.text.language.translation import translated
 from tracker.text.narration import narrate
 from tracker.text.render.spans import Span
-from tracker.ui.panels.events import news_lines
 from tracker.ui.panels.page import FightPage
 from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.router.links import RunAction, ToCombatant
@@ -26,6 +27,7 @@ from tracker.ui.table.forms.autoplay import TacticsPreview, choice_text, is_non_
 from tracker.ui.table.forms.guesses import fear_due
 from tracker.ui.table.prompts.agenda import agenda_blocks
 from tracker.ui.table.runner import CommandRunner
+from tracker.ui.table.turn.news import news_lines
 from tracker.ui.table.turn.reactions import reaction_reminders
 from tracker.ui.table.turn.reminders import Reminder, reminders_for
 from tracker.ui.table.turn.suggestions import suggested_actions
@@ -33,6 +35,8 @@ from tracker.ui.table.turn.suggestions import suggested_actions
 _FEWEST_SUGGESTION_ROWS = 1
 _FEWEST_WAITING_ROWS = 3
 _MOST_OUTLOOK_ROWS = 2
+# The list of what waits has the rest.
+_MOST_AGENDA_ITEMS = 3
 # A window whose panel is lower than this has no log.
 _LOWEST_PANEL_WITH_LOG = 5
 
@@ -89,16 +93,15 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
 
 
 def _outlook(state: State) -> list[Span]:
-    """Say how the goals stand, and what comes next. The rest is in the list of events."""
+    """Say how the goals stand, and what the next round brings. The rest is in the list of events."""
     goals = goal_lines(state)
     if len(goals) > _MOST_OUTLOOK_ROWS:
         last = goals[_MOST_OUTLOOK_ROWS - 1]
         goals[_MOST_OUTLOOK_ROWS - 1 :] = [last._replace(text=f"{last.text} (+{len(goals) - _MOST_OUTLOOK_ROWS})")]
-    coming = coming_lines(state)[:_MOST_OUTLOOK_ROWS]
-    if goals:
-        # Beside goals there is room only for what is near.
-        coming = [line for line in coming[:1] if line.tone != "dim"]
-    return goals + coming
+    if not state.started:
+        return goals
+    next_round = [line for line in coming_lines(state)[:1] if line.tone != "dim"]
+    return goals + next_round
 
 
 class TurnPanel:
@@ -128,9 +131,10 @@ class TurnPanel:
         rows = self._warning_rows(width)
         waiting_room = _FEWEST_WAITING_ROWS if self._session.agenda.waiting else 0
         inbox_rows = self._inbox_rows(width, height - len(rows) - waiting_room)
-        # The message is old news beside a player's line and who is waited for.
-        if inbox_rows and waiting_room:
-            rows = truncate_rows(rows, max(1, height - len(inbox_rows) - waiting_room), width)
+        if waiting_room:
+            # The message is old news beside a player's line and who is waited for.
+            kept = waiting_room if inbox_rows else 1
+            rows = truncate_rows(rows, max(1, height - len(inbox_rows) - kept), width)
         rows += inbox_rows
         calls = [*self._gm_call_rows(width), *self._readied_rows(width), *self._auto_rows(width)]
         coming = _outlook(state)
@@ -141,9 +145,10 @@ class TurnPanel:
         title, status = _status(state, news, width, status_room)
         status += calls
         if self._session.agenda.waiting:
-            rows += self._agenda_rows(width, height - len(rows) - 2)
-            rows += self._turn_after_queue_rows(width) or status
-            return View(self._with_suggestions(rows, width, height), title)
+            rows += self._waiting_rows(width, height - len(rows))
+            after_rows = self._turn_after_queue_rows(width) or status
+            rows += self._agenda_rows(width, height - len(rows) - 1)
+            return View([*rows, *after_rows], title)
         is_quiet = page.message is None and self._session.plan_due is None and not inbox_rows
         if height < _LOWEST_PANEL_WITH_LOG and page.steps and is_quiet:
             # With no log, this is the only place to see what the last command did.
@@ -220,25 +225,31 @@ class TurnPanel:
         """Show what `auto` would do first: the plan that is due, or else the choice of tactics."""
         page = self._page
         state = page.state
-        if not is_non_player_turn(state) or self._session.agenda.waiting:
+        if not is_non_player_turn(state) or self._session.agenda.waiting or is_decided(state):
             return []
         plan = self._session.plan_due
         first = plan.line if plan else choice_text(state, self._foresight.choice(state))
         auto = wrap(page.hint_for("auto", _("auto: {command}").format(command=first)), width, hang=3)
-        others = [page.hint_for("auto-all", _("all, up to a player")), page.hint_for("auto-at", _("targets"))]
-        return [*truncate_rows(auto, 2, width), *flow(others, width)[:1]]
+        auto_all = page.hint_for("auto-all", _("all, up to a player"))
+        return [*truncate_rows(auto, 2, width), Row(fit(auto_all, width))]
+
+    def _waiting_rows(self, width: int, room: int) -> list[Row]:
+        """Name everyone who is waited for, above the keys that take their questions up."""
+        page = self._page
+        questions = (pending.question for pending in self._session.agenda.waiting)
+        names = folded_names(question.name for question in questions if question)
+        name_rows = wrap([Span(_("Waiting for: {names}").format(names=names), "warn")], width, hang=2)
+        keys = [page.hint_for("answer", _("answer")), page.hint_for("cancel", _("cancel one"))]
+        return [*truncate_rows(name_rows, max(1, room - 1), width), *flow(keys, width)]
 
     def _agenda_rows(self, width: int, room: int) -> list[Row]:
-        """Show as much of what waits and is planned as there is room for, under the keys that take it up."""
+        """Show the first few commands that wait or are planned, as far as there is room, and count the rest."""
         page = self._page
         agenda = self._session.agenda
         plan = self._session.plan_due
         rows = []
         blocks = agenda_blocks(self._session, self._runner.asking, width, in_full=False)
-        if agenda.waiting:
-            keys = [page.hint_for("answer", _("answer"), "warn"), page.hint_for("cancel", _("cancel one"))]
-            rows += flow([[Span(_("Waiting:"), "warn")], *keys], width)
-        elif plan is not None:
+        if plan is not None and not agenda.waiting:
             rows += wrap(page.hint_for("run-plan", _("as planned: {command}").format(command=plan.line), "good"), width)
             del blocks[agenda.plans.index(plan)]
         for place, block in enumerate(blocks):
@@ -247,20 +258,12 @@ class TurnPanel:
             if blocks_left > 1:
                 # A row is kept for the count of the rest.
                 needed += 1
-            if len(rows) + needed > room:
-                rows.append(self._rest_row(place, blocks_left, width))
+            if len(rows) + needed > room or (place == _MOST_AGENDA_ITEMS and blocks_left > 1):
+                rest = page.hint_for("cancel", _("and {count} more").format(count=blocks_left), "dim")
+                rows.append(Row(fit(rest, width)))
                 break
             rows += block
         return rows
-
-    def _rest_row(self, place: int, count: int, width: int) -> Row:
-        """Count the commands from this place on, for which there is no room, and name those whom they wait for."""
-        spans = self._page.hint_for("cancel", _("and {count} more").format(count=count), "dim")
-        questions = (pending.question for pending in self._session.agenda.waiting[place:])
-        names = dict.fromkeys(question.name for question in questions if question)
-        if names:
-            spans = [*spans, Span(": " + ", ".join(names), "warn")]
-        return Row(fit(spans, width))
 
     def _turn_after_queue_rows(self, width: int) -> list[Row]:
         """Say whose turn it will be after what waits, if that is someone else and it is certain."""
