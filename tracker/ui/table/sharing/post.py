@@ -17,7 +17,7 @@ from tracker.text.language.translation import translated
 from tracker.text.render.markup import FORMAT_NAMES
 from tracker.text.render.spans import Paragraph, Span
 from tracker.ui.app_state import AppState
-from tracker.ui.input.keys import Key
+from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.lists import Pager
 from tracker.ui.router.mode import Hints, ModeHost
 from tracker.ui.router.rows import Row, View, paragraph_rows, prose
@@ -60,14 +60,22 @@ class PostView(Pager):
             self._set_post(self._posting.next_post())
 
     def _set_post(self, post: Posted) -> None:
-        """Show a post, copy its first message, and record where it ends."""
+        """Show a post, and copy its first message. It counts as posted only if that surely worked."""
         self._messages = self._posting.messages(post)
         self._post = post
         self._error_text = ""
         self._story = self._posting.story(post)
         self._copy(0)
+        if not self._needs_confirming:
+            self._mark_posted()
+
+    @property
+    def _needs_confirming(self) -> bool:
+        return not (self._is_surely_copied or self._is_repeat)
+
+    def _mark_posted(self) -> None:
         try:
-            self._posting.remember(post)
+            self._posting.remember(self._post)
         except BadFile as error:
             self._error_text = f"{_('The next post will not know where this one ended.')} {translated(error)}"
 
@@ -90,8 +98,15 @@ class PostView(Pager):
     def _write_to_file(self) -> None:
         title = self._session.state.scenario.title
         path = write_export(self._app_state.saves, title, FORMATS[self._post.form], join_messages(self._messages))
+        self._close_as_posted(_("Wrote {path}.").format(path=path))
+
+    def _close_as_posted(self, text: str) -> None:
+        self._mark_posted()
         self.close()
-        self.host.say(_("Wrote {path}.").format(path=path), "good")
+        if self._error_text:
+            self.host.say(f"{text} {self._error_text}", "bad")
+        else:
+            self.host.say(text, "good")
 
     def press(self, key: Key) -> None:
         post = self._post
@@ -113,6 +128,8 @@ class PostView(Pager):
             self._include_previous()
         elif key.name == "w":
             self._write_to_file()
+        elif key.name == "enter" and self._needs_confirming:
+            self._close_as_posted(_("The next post will begin after this one."))
         else:
             super().press(key)
 
@@ -129,6 +146,8 @@ class PostView(Pager):
         ]
         if len(self._messages) > 1:
             hints.insert(0, ("n", _("next message")))
+        if self._needs_confirming:
+            hints.insert(0, ("enter", _("it is posted")))
         return hints
 
     def _status_rows(self, width: int) -> list[Row]:
@@ -144,6 +163,9 @@ class PostView(Pager):
             text = _("It holds message {number} of {count}.")
             sentences.append(text.format(number=self._copied_place + 1, count=count))
         rows = prose(" ".join(sentences), width, "good")
+        if self._needs_confirming:
+            text = _("Not counted as posted yet. Press ⏎ once you have pasted it, or {key} to save it as a file.")
+            rows += prose(text.format(key=key_label("w")), width, "warn")
         if self._error_text:
             rows += prose(self._error_text, width, "bad")
         return rows
