@@ -127,7 +127,9 @@ ability.curse.effect = { name = "curse", mod = -1 }
     assert [key for key in ("hex", "itch", "fleeing", "grabbed") if after.condition[key] != before.condition[key]] == []
     then = Fight(scenario=after)["Ann"]
     assert (then["abilities"]["shield"]["uses"], then["items"]) == (2, {"salt": 0, "medkit": 1})
-    assert (then["effects"], then["modifier"], reading.warnings) == ({"hex": None, "oath": None}, 0, [])
+    assert (then["effects"], then["modifier"]) == ({"hex": None, "oath": None}, 0)
+    # Ann's medkit was of no use to her before either.
+    assert [warning.at for warning in reading.warnings] == [("combatant", 0, "items")]
 
 
 def test_one_who_has_not_arrived_is_simply_there_next_time():

@@ -19,6 +19,7 @@ from tracker.storage.scenario.build_definitions import labels_in, nested_outcome
 from tracker.storage.scenario.library_subset import only_a_label
 from tracker.storage.scenario.nickname_clashes import nickname_clashes
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
+from tracker.storage.scenario.unusable_gear import unusable_gear
 
 # Each is a key or a path in a table (None for the table itself), and a message about it.
 _Warnings = Iterator[tuple[str | KeyPath | None, str]]
@@ -35,6 +36,7 @@ def warnings_for(assembly: Assembly, tables: RawTables) -> list[Fault]:
     warnings = chain(
         _check_combatants(assembly),
         _check_definitions(assembly.scenario, tables),
+        unusable_gear(assembly),
         nickname_clashes(assembly, tables),
         assembly.warnings,
     )
