@@ -25,7 +25,8 @@ from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
 from tracker.storage.scenario.reading import read_scenario
-from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text
+from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text, with_equal_odds
+from tracker.text.describe.names import folded_names
 from tracker.text.grammar import parse
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
@@ -98,8 +99,10 @@ def check(scenarios: tuple[str, ...], as_json: bool) -> int:
 
 def _odds_text(state: State, odds: Odds) -> str:
     lines = []
-    for who, chances in odds.outcomes.items():
-        heading = [state[who].name]
+    for equals in with_equal_odds(odds, odds.outcomes):
+        who = equals[0]
+        chances = odds.outcomes[who]
+        heading = [folded_names((state[each].name for each in equals), most=len(equals))]
         if who in odds.hit and "success" not in chances:
             heading.append(f"{_('hit')} {percent(odds.hit[who])}")
         if who in odds.precise:

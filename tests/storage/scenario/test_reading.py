@@ -44,7 +44,7 @@ def faults(text):
     return [(fault.line, fault.message) for fault in error.value.faults]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp866"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, line_end):
     assert read(CLEAN.replace("\n", line_end).encode(encoding)).scenario == read(CLEAN).scenario

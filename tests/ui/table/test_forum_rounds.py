@@ -121,3 +121,25 @@ def test_plans_stop_at_a_target_that_has_just_fallen(hands):
 def test_deeds_in_place_of_an_answer_are_pointed_out(hands):
     hands.press(":атака на Главаря⏎]")
     assert "От Риты ждут ответа" in read(hands, "Потом бегу во двор")
+
+
+@pytest.mark.parametrize("text", ["@boris Пас", "@boris пас", "@boris Бегу во двор"])
+def test_a_handle_needs_no_colon_before_a_sentence_of_its_own(hands, text):
+    assert "дождётся хода Бориса" in read(hands, text)
+
+
+def test_a_sentence_that_goes_on_from_a_handle_is_only_addressed_to_that_player(hands):
+    assert "Борис" not in read(hands, "@boris прикрой, стреляю в главаря (17)")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_answer"),
+    [("Стреляю в мародёра, 14", False), ("Инициатива 14, стреляю", True), ("Выпало 14", True), ("Кидаю: 14", True)],
+)
+def test_a_deeds_die_is_not_taken_for_initiative(text, is_answer):
+    hands = Hands("вечер-1", dice="players").press("⏎")
+    read(hands, text)
+    session = hands.press("⏎").page.session
+    assert (session.question.name != "Вера") == is_answer
+    kept = [type(item.command).__name__ for item in (*session.agenda.waiting, *session.agenda.plans)]
+    assert kept == ["Start"] + ["Attack"] * (not is_answer)

@@ -11,7 +11,8 @@ from tracker.ui.table.menu.contents import menu_of
 WITH_THE_CAST = """
     add7⏎ start attack⏎ reroll undo redo 4throw⏎ ⎋reload next move⏎ act⏎ next ready say7⏎ cover uncover check⏎ fear4⏎
     hold⏎ release⏎ contest⏎ summon⏎ recall⏎ use⏎ field⏎ hurt5⏎ blast6⏎ roll⏎ wait⏎ delay⏎ 1wound⏎ treat
-    amend→→↓⏎ heal⏎ effect→↓⏎ clear⏎ down up hide reveal init7⏎ set7⏎ complicate7⏎ note7⏎ correct⏎7⏎⏎ insert⏎ note8⏎⏎ drop⏎⏎
+    amend→→↓⏎ heal⏎
+    effect→↓⏎ clear⏎ down up hide reveal init7⏎ set7⏎ complicate7⏎ note7⏎ correct⏎7⏎⏎ insert⏎ note8⏎⏎ drop⏎⏎
     3plan move⏎ 3cancel dice dice check⏎7⏎ dice dice enter⏎ leave 2kill remove end gain7⏎ lose7⏎ recover⏎
 """
 WITH_THE_ENCOUNTER = """

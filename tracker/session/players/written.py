@@ -1,5 +1,6 @@
 """A player's written words as commands for this fight. The caller plays them, once the GM confirms."""
 
+import re
 from itertools import chain
 
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
 from tracker.text.reader.reader import TextReader, require_short, signed_by
 from tracker.text.reader.readings import DeedKey, ReadDeed
+
+_INITIATIVE = re.compile(r"\b(init|иниц|инит)", re.IGNORECASE)
 
 
 class WrittenTurn:
@@ -57,6 +60,11 @@ class WrittenTurn:
 
     def _read(self) -> None:
         questions = self._questions()
+        if questions and questions[0].kind == "initiative" and not _INITIATIVE.search(self.text):
+            # A post may come before initiative is in. Its dice then belong to its deeds.
+            self.deeds = self._reader.read(self._chosen)
+            if any(not isinstance(deed.readings[0].command, c.Act) for deed in self.deeds):
+                return
         attacks = sum(question.kind == CHOICE for question in questions if question.who == questions[0].who)
         self.deeds = self._reader.read(self._chosen, next(iter(questions), None), attacks)
 

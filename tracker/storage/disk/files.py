@@ -12,7 +12,7 @@ from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 
 MIB = 1024 * 1024
-_ENCODINGS = ["utf_8", "cp1251", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "cp1251", "cp1252", "cp866", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Seconds between tries at a file that another program has open.
 _RETRY_PAUSES = (0.01, 0.02, 0.04, 0.08, 0.15)
 _CAUSES = {
@@ -71,7 +71,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Decode UTF-8, UTF-16, Windows-1251 or Windows-1252, and make all line ends plain."""
+    """Decode UTF-8, UTF-16, Windows-1251, Windows-1252 or DOS 866, and make all line ends plain."""
     return _with_plain_line_ends(data.decode(encoding_of(data), errors="replace"))
 
 

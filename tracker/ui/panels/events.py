@@ -1,60 +1,13 @@
-"""Rows about the scenario for the GM: its notes, its coming events, and what has just happened."""
+"""Rows about the scenario for the GM: its notes and its coming events."""
 
-from collections.abc import Sequence
-
-from tracker.fight.facts.encounter import EventFired, EventLineRefused
-from tracker.fight.facts.flow import Entered
-from tracker.fight.history import Played
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.text.describe.definitions import house_rules
-from tracker.text.describe.situation import arrival_text, coming_lines, when_text
+from tracker.text.describe.situation import coming_lines, when_text
 from tracker.text.language.i18n import _
-from tracker.text.narration import tell
 from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
-
-# How far back to look for the start of the turn.
-_MOST_STEPS_IN_A_TURN = 40
-
-
-def _steps_of_this_turn(steps: Sequence[Played]) -> Sequence[Played]:
-    """Return the last step that changed the turn, and all steps after it."""
-    recent = steps[-_MOST_STEPS_IN_A_TURN:]
-    for index in reversed(range(len(recent))):
-        before = recent[index].before
-        after = recent[index].after
-        if (before.round, before.active) != (after.round, after.active):
-            return recent[index:]
-    return recent
-
-
-def _fired_event_line(state: State, name: str) -> list[Span]:
-    line = [Span(f"» {name}", "accent")]
-    note = state.scenario.event_named(name).note or ""
-    words = note.split()
-    if words:
-        line.append(Span(": " + " ".join(words)))
-    return line
-
-
-def news_lines(steps: Sequence[Played]) -> list[list[Span]]:
-    """List the arrivals and fired events of this turn, with any line of an event that the rules refused."""
-    lines: list[list[Span]] = []
-    for played in _steps_of_this_turn(steps):
-        state = played.after
-        arrived = []
-        for fact in played.entry.facts:
-            if isinstance(fact, EventFired):
-                lines.append(_fired_event_line(state, fact.name))
-            elif isinstance(fact, EventLineRefused):
-                lines += [[Span(paragraph.text.strip(), "bad")] for paragraph in tell([(fact, state)])]
-            elif isinstance(fact, Entered) and played.before.round != state.round:
-                arrived.append(state[fact.who].name)
-        if arrived:
-            lines.append([Span(f"» {arrival_text(arrived, most=4)}", "accent")])
-    return lines
 
 
 def event_rows(event: Event, width: int, indent: int = 0) -> list[Row]:

@@ -143,3 +143,9 @@ def test_the_tutorial_and_the_evening_lead_the_home_screen(language, lead):
 def test_a_bundled_party_is_included_as_a_copy():
     assert len(after("ievening-party⏎").combatant) > 2
     assert "evening-party.toml" in MINE.read_text() and Path("evening-party.toml").is_file()
+
+
+@pytest.mark.parametrize(("player", "keys"), [("true", "agun dr⏎⏎"), ("true", "↓agun dr⏎⇥→⏎")])
+def test_a_drone_from_a_template_has_an_owner_and_joins_that_side(player, keys):
+    drone = after(keys, TWO.replace("side = 'a'", f"side = 'a'\nplayer = {player}")).combatant[-1]
+    assert (drone.name, drone.owner, drone.side) == ("Gun drone", "Ann", "a")

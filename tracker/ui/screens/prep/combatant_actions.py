@@ -64,14 +64,20 @@ def _open_new_combatant(prep: PrepHost, template: str | None, is_player: bool = 
     chosen = None
     if prep.chosen and prep.chosen.section == "combatant":
         chosen = _sheet_of(draft, prep.chosen)
+    # A drone or a familiar that is added at a player's row is that player's.
+    owner = chosen if chosen and chosen.player and sheet.kind != "character" else None
     side = sheet.side or default_side(draft, sheet.player, chosen)
+    if owner:
+        side = owner.side or ""
     candidates = (chosen, *reversed(scenario.combatant))
     ally = next((other for other in candidates if other and other.side == side), None)
 
     start: dict[str, Any] = {}
     if template:
         start["template"] = template
-    if not sheet.side:
+    if owner:
+        start["owner"] = owner.name
+    if side and not sheet.side:
         start["side"] = side
     if is_player:
         start["player"] = True
@@ -86,6 +92,8 @@ def _open_new_combatant(prep: PrepHost, template: str | None, is_player: bool = 
     if template:
         name = entry_title(scenario, "template", template)
         keys: tuple[str, ...] = QUICK_KEYS
+        if sheet.kind != "character":
+            keys = ("owner", *keys)
     else:
         name = _("Stranger")
         keys = ()

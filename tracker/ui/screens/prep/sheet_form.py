@@ -12,6 +12,7 @@ from tracker.fight.kinds import STATS
 from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import overlay
 from tracker.fight.sheet import Sheet, Wound
+from tracker.fight.spelling import plain
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _
@@ -155,6 +156,7 @@ class SheetForm(EntryForm):
         super().__init__(prep, subject, fields, table, picking)
         self.own_fields = {**self.own_fields, **self._status_fields}
         self._was_player = self._sheet.player
+        self._shown_owner = self._sheet.owner
         self._own_values = {key: value for key, value in written.items() if key not in ("template", "count")}
         self._shown_template = written.get("template") or ""
 
@@ -169,6 +171,7 @@ class SheetForm(EntryForm):
     def changed(self) -> None:
         self._follow_template()
         self._follow_player()
+        self._follow_owner()
 
     def _values_with(self, template_name: str) -> dict[str, Any]:
         """Return what the sheet, as it is written, holds with this template."""
@@ -200,6 +203,21 @@ class SheetForm(EntryForm):
         if side_field.entered == default_side(self.draft, self._was_player) and side_field.is_suggested:
             side_field.suggest(default_side(self.draft, is_player))
         self._was_player = is_player
+
+    def _follow_owner(self) -> None:
+        """Suggest for a new companion the side and the zone of a newly chosen owner."""
+        owner_field = self.table.field_at(("owner",))
+        if not (self._start_values and owner_field):
+            return
+        sheets = last_valid_scenario(self.draft).combatant
+        owner = next((sheet for sheet in sheets if plain(sheet.name) == plain(str(owner_field.entered))), None)
+        if owner is None or owner.name == self._shown_owner:
+            return
+        self._shown_owner = owner.name
+        for key, value in (("side", owner.side), ("zone", owner.zone)):
+            field = self.table.field_at((key,))
+            if isinstance(field, TextField) and field.is_suggested:
+                field.suggest(value or "")
 
     def write_to(self, entry: DraftEntry) -> None:
         changes = self.table.changes()

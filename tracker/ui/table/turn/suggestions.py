@@ -23,21 +23,21 @@ def suggested_actions(state: State, steps: Sequence[Played]) -> Suggestions:
         return _after_the_fight(state)
     if not state.started:
         return _in_set_up(state)
-    return [*_likely_deeds(state, steps), ("next", _("end the turn")), ("sheet", _("menu"))]
+    return [*_likely_deeds(state, steps), ("next", _("end the turn")), ("menu", _("menu"))]
 
 
 def _after_the_fight(state: State) -> Suggestions:
     suggestions = [("summary", _("summary")), ("party", _("rest and go on"))]
     if spoils(state, fallen_members(state, Group("all"))):
         suggestions.append(("loot", _("loot")))
-    return [*suggestions, ("undo", _("play on")), ("sheet", _("menu"))]
+    return [*suggestions, ("undo", _("play on")), ("menu", _("menu"))]
 
 
 def _in_set_up(state: State) -> Suggestions:
     if not state.everyone():
         return [("add", _("add"))]
     start = ("start", _("roll initiative and begin"))
-    return [start, ("add", _("add")), ("set", _("edit")), ("dice", _("who rolls")), ("phones", _("phones"))]
+    return [start, ("add", _("add")), ("set", _("edit")), ("phones", _("phones")), ("menu-before-start", _("menu"))]
 
 
 def _likely_deeds(state: State, steps: Sequence[Played]) -> Suggestions:
