@@ -2,21 +2,23 @@
 
 import re
 
-from tests.ui.driving import Piloted, encounter
+from tests.ui.driving import Hands, Piloted, encounter
 from tracker.session import Session
 from tracker.text.grammar import VERBS, write
+from tracker.ui.router.screen import PageScreen
 from tracker.ui.table.menu.contents import menu_of
+from tracker.ui.table.registry import ACTIONS
 
 # A word is the action whose row is chosen in the menu. What stands round it is typed as it is.
 WITH_THE_CAST = """
     add7⏎ start attack⏎ reroll undo redo 4throw⏎ ⎋reload next move⏎ act⏎ next ready say7⏎ cover uncover check⏎ fear4⏎
     hold⏎ release⏎ contest⏎ summon⏎ recall⏎ use⏎ field⏎ hurt5⏎ blast6⏎ roll⏎ wait⏎ delay⏎ 1wound⏎ treat
     amend→→↓⏎ heal⏎
-    effect→↓⏎ clear⏎ down up hide reveal init7⏎ set7⏎ complicate7⏎ note7⏎ correct⏎7⏎⏎ insert⏎ note8⏎⏎ drop⏎⏎
-    3plan move⏎ 3cancel dice dice check⏎7⏎ dice dice enter⏎ leave 2kill remove end gain7⏎ lose7⏎ recover⏎
+    effect→↓⏎ clear⏎ down up hide reveal init7⏎ set8⏎ complicate7⏎ note7⏎ correct⏎7⏎⏎ insert⏎ note8⏎⏎ drop⏎⏎
+    3plan move⏎ 3cancel dice dice check⏎7⏎ dice dice 1↑enter⏎ leave 2kill remove end gain7⏎ lose7⏎ recover⏎
 """
 WITH_THE_ENCOUNTER = """
-    start cast⏎ fill⏎ vent⏎ trigger⏎ skip⏎ stop⏎ define⏎7⏎ rule→⏎ give⏎ rest⏎ stunt7⏎ surrender loot⏎ auto volley force⎋
+    start cast⏎ fill⏎ vent⏎ trigger⏎ skip⏎ stop⏎ define⏎7⏎ rule→⏎ give⏎ rest⏎ stunt7⏎ surrender loot⏎ auto volley⏎
 """
 
 
@@ -56,7 +58,7 @@ def test_every_command_of_the_grammar_is_given(monkeypatch):
             await press(after)
             if hands.page.runner.refused:
                 await choose("force")
-            assert hands.page.mode is None, (step, hands.screen)
+            assert hands.page.mode is None and isinstance(hands.top, PageScreen), hands.screen
 
     async def scene(hands):
         await play(WITH_THE_CAST)
@@ -66,3 +68,18 @@ def test_every_command_of_the_grammar_is_given(monkeypatch):
     monkeypatch.setattr(Session, "submit", noting)
     hands.run(scene)
     assert verbs == set(VERBS)
+
+
+def test_every_action_of_the_table_is_in_some_menu():
+    """Except those that only move about the screen, or are the lesson's."""
+
+    def ids_in(entries):
+        return {action_id for entry in entries for action_id in (entry.action_id, *ids_in(entry.entries))}
+
+    found = set()
+    hands = Hands()
+    for keys in ("", "n", ":wound Ida severe⏎", "czh⏎ee⏎", "x", "↑"):
+        found |= ids_in(menu_of(hands.press(keys).page).entries)
+    missing = {action.id for action in ACTIONS} - found
+    moving = {"menu", "menu-before-start", "above", "below", "follow", "tag", "older", "newer"}
+    assert missing == {*moving, "lesson", "lesson-skip"}

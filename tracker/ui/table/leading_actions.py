@@ -16,7 +16,7 @@ Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "end
 
 # The most wanted first, since the footer shows only a few.
 _LEADING: dict[Situation, str] = {
-    "set-up": "start menu-before-start add set remove undo command init dice cover uncover hide reveal simulate rule",
+    "set-up": "start menu-before-start add set undo remove command init dice cover uncover hide reveal simulate rule",
     "player": "attack menu next undo command correct cast throw move cover uncover check dice fear",
     "non-player": "auto-all menu attack next undo correct command volley auto cast throw move cover uncover",
     "waiting": "answer menu cancel undo command attack next correct plan cast move dice post",

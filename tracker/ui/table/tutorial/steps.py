@@ -195,7 +195,7 @@ def _ability_in_menu(scene: LessonScene) -> Advice:
     assert isinstance(scene.mode, CombatantMenu)
     digit = scene.mode.digit_of("cast")
     if not digit:
-        return Advice(N_("Try anything: the lesson will wait. {escape} closes this."))
+        return Advice(N_("The spell is not in this list. Its own key, {cast}, works from anywhere."))
     return Advice(N_("Press {place} for the spell. On the right of each row is its own key."), (("place", digit),))
 
 
