@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench windows snapshots catalogue reference clean
+.PHONY: run test lint bench windows snapshots catalogue reference pictures clean
 
 run: $(VENV)/.installed
 	@$(BIN)/tracker $(ARGS)
@@ -34,6 +34,10 @@ catalogue: $(VENV)/.installed-dev
 # Writes the tables in docs/ that are made from the code.
 reference: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.reference
+
+# Takes the manual's pictures from the running app. It needs Chromium.
+pictures: $(VENV)/.installed-dev
+	$(BIN)/python -m tools.pictures
 
 clean:
 	rm -rf $(VENV) dist .windows .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
