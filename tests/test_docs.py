@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.reference import DOCS, regenerated_text
+from tools.reference import DOCS, language_of, regenerated_text
 from tracker.fight.objections import OBJECTIONS
 from tracker.fight.schema import RULES
 from tracker.storage.scenario.reading import read_scenario
@@ -59,3 +59,21 @@ def test_every_file_that_the_architecture_names_exists():
     roots = (DOCS.parent, DOCS.parent / "tracker")
     assert len(names) > 20
     assert [name for name in names if not any((root / name).exists() for root in roots)] == []
+
+
+@pytest.mark.parametrize("page", ["guide.md", "guide.ru.md"])
+def test_the_guide_has_at_most_4000_words(page):
+    assert len((DOCS / page).read_text("utf-8").split()) <= 4000
+
+
+def test_every_picture_is_shown_on_a_page():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    shown = set(re.findall(r"pictures/([\w.]+)\)", text))
+    assert shown == {picture.name for picture in (DOCS / "pictures").iterdir()}
+
+
+@pytest.mark.parametrize(("readme", "language"), [("README.md", "en"), ("README.ru.md", "ru")])
+def test_the_readme_leads_to_every_page(readme, language):
+    text = (DOCS.parent / readme).read_text("utf-8")
+    pages = [page.name for page in DOCS.glob("*.md") if language_of(page) == language]
+    assert [name for name in pages if f"(docs/{name})" not in text] == []
