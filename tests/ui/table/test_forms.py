@@ -326,3 +326,7 @@ def test_forbidden_choices_are_counted_until_their_field_is_used():
 @pytest.mark.parametrize(("keys", "has_mod"), [("'1", False), ("'2", True), ("g", False), ("gg", True)])
 def test_there_is_no_modifier_where_nothing_is_rolled(keys, has_mod):
     assert ("± mod" in abilities("", keys).shows(width=60, height=20)) == has_mod
+
+
+def test_a_reward_after_the_fight_is_for_the_party_though_an_enemy_is_still_selected():
+    assert Hands().press("n3Q$xp⏎").commands[-1] == "gain Ida xp"

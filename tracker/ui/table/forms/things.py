@@ -97,7 +97,9 @@ def _party_or_selected(context: FormContext) -> c.Who:
     state = context.state
     selected = context.someone.id
     party = tuple(member.id for member in state.lineup() if member.in_play and state.belongs_to_player(member))
-    is_left_selected = state.ended and not state[selected].standing
+    # After the fight, an enemy or one of the fallen is only still selected from it.
+    is_enemy = all(state.team(state[who]) != state.team(state[selected]) for who in party)
+    is_left_selected = state.ended and (is_enemy or not state[selected].standing)
     if party and (selected == state.active or selected in party or is_left_selected):
         return party
     return (selected,)

@@ -71,7 +71,7 @@ def _own_deeds(table: TableParts, state: State, actor: Combatant) -> list[MenuEn
         return deeds
     tactics = []
     if is_non_player_turn(state):
-        tactics = [action_entry(table, "auto-all")]
+        tactics = [action_entry(table, "auto-all", _("Let the enemies play"))]
     return [*tactics, *deeds, action_entry(table, "stunt"), action_entry(table, "say")]
 
 
