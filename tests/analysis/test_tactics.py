@@ -4,7 +4,7 @@ import pytest
 
 from tests.generators import play_randomly, random_scenario
 from tests.support import Fight, powered, scenario_of
-from tracker.analysis.tactics import options
+from tracker.analysis.tactics.caches import clear_caches
 from tracker.analysis.tactics.choice import choose
 from tracker.fight.commands import Next
 from tracker.rules.decide import refusal_of
@@ -170,5 +170,5 @@ def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
     chosen = [choose(state) for state in states]
     assert [refusal_of(*pair) for pair in zip(states, chosen, strict=True)] == [None] * len(states)
     for state, command in random.sample(list(zip(states, chosen, strict=True)), 6):
-        options.clear_caches()
+        clear_caches()
         assert choose(state) == command

@@ -1,9 +1,11 @@
 """An encounter as it was prepared."""
 
+from functools import cached_property
+
 from tracker.fight.commands import Group, Play
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Ability, Artifact, Condition, EffectToGive, Grenade, HouseRules, Weapon, Zone
-from tracker.fight.kinds import Data, Severity
+from tracker.fight.kinds import Data, Severity, When
 from tracker.fight.sheet import Effect, Sheet
 from tracker.refs import (
     AbilityKey,
@@ -71,7 +73,7 @@ class Event(Data, frozen=True):
         return self.fallen or self.wounded or self.who
 
 
-class Scenario(Data, frozen=True):
+class Scenario(Data, frozen=True, dict=True, gc=True):
     """An encounter with its includes, templates and counts resolved."""
 
     title: str
@@ -98,11 +100,22 @@ class Scenario(Data, frozen=True):
     # The sides that are one team. The team goes by the first.
     allies: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def goal(self) -> tuple[Event, ...]:
-        if not self.event or self.event[-1].side is None:
-            return ()
         return tuple(event for event in self.event if event.side)
+
+    @cached_property
+    def has_hidden_zone(self) -> bool:
+        return any(zone.hidden for zone in self.zone.values())
+
+    @cached_property
+    def reaction_keys(self) -> dict[When, set[str]]:
+        """The keys of the abilities that are reactions, by their `when`."""
+        keys: dict[When, set[str]] = {}
+        for key, ability in self.ability.items():
+            if ability.when is not None:
+                keys.setdefault(ability.when, set()).add(key)
+        return keys
 
     def team_of(self, side: str) -> str:
         return self.allies[0] if side in self.allies else side

@@ -5,29 +5,9 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.step import Provocation, Step
 
 
-class _ReactionKeys:
-    """The keys of a fight's reactions by `when`. Every wound and move asks, so those of the last fight are kept."""
-
-    def __init__(self) -> None:
-        self._latest: tuple[object, dict[When, set[str]]] = (None, {})
-
-    def of(self, state: State) -> dict[When, set[str]]:
-        abilities, keys = self._latest
-        if abilities is not state.scenario.ability:
-            keys = {}
-            for key, ability in state.scenario.ability.items():
-                if ability.when is not None:
-                    keys.setdefault(ability.when, set()).add(key)
-            self._latest = (state.scenario.ability, keys)
-        return keys
-
-
-_reaction_keys = _ReactionKeys().of
-
-
 def bearers_of(state: State, when: When) -> list[Combatant]:
     """List all who have a reaction with this `when`."""
-    keys = _reaction_keys(state).get(when)
+    keys = state.scenario.reaction_keys.get(when)
     if keys is None:
         return []
     bearers = []

@@ -77,7 +77,7 @@ def reaction_targets(state: State, provocation: Provocation, key: str) -> Who:
     """Return whom a reaction would be used on now. With nobody, it does not fire (22.3)."""
     bearer = state[provocation.who]
     ability = state.scenario.ability[key]
-    if ability.when is None or not can_react(state, bearer, key):
+    if ability.when is None:
         return ()
     targets: Who = ()
     if _is_on_bearer(ability):
@@ -89,16 +89,24 @@ def reaction_targets(state: State, provocation: Provocation, key: str) -> Who:
         targets = tuple(other.id for other in near if _reaches(state, bearer, ability, other))
     elif provocation.by is not None and _reaches(state, bearer, ability, state[provocation.by]):
         targets = (provocation.by,)
+    if not targets or not can_react(state, bearer, key):
+        return ()
     if banned_action_objection(state, bearer, action_kind_of(ability), targets):
         return ()
     return targets
 
 
+def _in_order_of_play(state: State, provocations: list[Provocation]) -> list[Provocation]:
+    if len({provocation.who for provocation in provocations}) == 1:
+        return list(provocations)
+    places = {combatant.id: place for place, combatant in enumerate(state.lineup())}
+    return sorted(provocations, key=lambda provocation: places.get(provocation.who, len(places)))
+
+
 def fire_reactions(step: Step) -> None:
     """Fire the queued reactions in the order of play, and then those that these set off (22.5)."""
     while step.provoked:
-        places = {combatant.id: place for place, combatant in enumerate(step.state.lineup())}
-        batch = sorted(step.provoked, key=lambda provocation: places.get(provocation.who, len(places)))
+        batch = _in_order_of_play(step.state, step.provoked)
         step.provoked.clear()
         for provocation in batch:
             for key in reactions_of(step.state, step[provocation.who], provocation.when):
@@ -108,13 +116,13 @@ def fire_reactions(step: Step) -> None:
 def _fire(step: Step, provocation: Provocation, key: str) -> None:
     state = step.state
     who = provocation.who
-    chain = (*provocation.chain, key)
-    targets = reaction_targets(state, provocation, key)
-    if not targets:
-        return
     ability = state.scenario.ability[key]
     if ability.when == "wounded" and (who, key) in step.reacted:
         return
+    targets = reaction_targets(state, provocation, key)
+    if not targets:
+        return
+    chain = (*provocation.chain, key)
     firings = len(step.reacted) + len(state.fired) - step.fired_before
     if len(chain) > LONGEST_CHAIN or firings >= MOST_FIRINGS:
         raise EndlessChain(chain)

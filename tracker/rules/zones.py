@@ -18,7 +18,6 @@ from tracker.rules.step import Objection, Step, rule
 # A move of this many metres or more costs an action (3.1).
 LONG_MOVE = 5
 _LINKS = attrgetter("next_to")
-_IS_HIDDEN = attrgetter("hidden")
 
 
 def zones_in(state: State) -> list[str]:
@@ -58,15 +57,11 @@ def shortest_path(scenario: Scenario, start: str | None, goal: str, avoided: Con
 def path_of(state: State, mover: Combatant, goal: str) -> list[str] | None:
     """Return the path that a combatant takes. The players' own go through a hidden zone only if they must (18.6)."""
     start = mover.sheet.zone
-    if _has_hidden_zone(state.scenario) and state.belongs_to_player(mover):
+    if state.scenario.has_hidden_zone and state.belongs_to_player(mover):
         open_path = shortest_path(state.scenario, start, goal, hidden_zones(state))
         if open_path is not None:
             return open_path
     return shortest_path(state.scenario, start, goal)
-
-
-def _has_hidden_zone(scenario: Scenario) -> bool:
-    return any(map(_IS_HIDDEN, scenario.zone.values()))
 
 
 def _discovers_zones(state: State, combatant: Combatant) -> bool:
@@ -81,9 +76,9 @@ def _zones_with_players(state: State) -> set[str | None]:
 
 def hidden_zones(state: State) -> frozenset[str]:
     """Return the zones that are off the players' map. One in which a player stands is not, even before the start."""
+    if not state.scenario.has_hidden_zone:
+        return frozenset()
     marked = frozenset(name for name, zone in state.scenario.zone.items() if zone.hidden)
-    if not marked:
-        return marked
     return marked - _zones_with_players(state)
 
 
@@ -95,13 +90,13 @@ def _reveal(step: Step, zones: Container[str | None]) -> None:
 
 def reveal_entered_zones(step: Step) -> None:
     """Put on the players' map each hidden zone in which one of their own stands (18.6)."""
-    if _has_hidden_zone(step.state.scenario) and step.state.started:
+    if step.state.scenario.has_hidden_zone and step.state.started:
         _reveal(step, _zones_with_players(step.state))
 
 
 def reveal_path(step: Step, before: State, mover: Combatant, goal: str) -> None:
     """Put on the players' map each hidden zone that one of their own has just gone through (18.6)."""
-    if _has_hidden_zone(before.scenario) and before.started and _discovers_zones(before, mover):
+    if before.scenario.has_hidden_zone and before.started and _discovers_zones(before, mover):
         _reveal(step, path_of(before, mover, goal) or ())
 
 

@@ -10,9 +10,10 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.analysis.tactics.caches import tactics_cache
 from tracker.analysis.tactics.keys import AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
-from tracker.analysis.tactics.options import NOTHING, SELF, Options, RatedOption, TacticsCache, tactics_cache
+from tracker.analysis.tactics.options import NOTHING, SELF, Options, RatedOption, TacticsCache
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
 from tracker.rules.zones import hidden_zones, path_of

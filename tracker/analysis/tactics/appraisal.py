@@ -78,8 +78,9 @@ class Appraiser:
                 self._sheet_keys_by_id.clear()
             simplified = simplified_sheet(sheet)
             content = msgpack.encode(simplified)
-            sheet_key = self._sheet_keys_by_content.setdefault(content, SheetKey(simplified, self._empty_state))
-            known = self._sheet_keys_by_id[id(sheet)] = sheet, sheet_key
+            if content not in self._sheet_keys_by_content:
+                self._sheet_keys_by_content[content] = SheetKey(simplified, self._empty_state)
+            known = self._sheet_keys_by_id[id(sheet)] = sheet, self._sheet_keys_by_content[content]
         return known[1]
 
     def combatant_key(self, combatant: Combatant) -> CombatantKey:

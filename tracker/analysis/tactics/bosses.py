@@ -31,9 +31,9 @@ def summons_worth_more(view: TacticalView, aim: Aim | None) -> c.Command | None:
             continue
         # A free ability is used once a turn, or the turn might never end.
         is_used_up = not ability.actions and key in state.used
-        if is_used_up or ability.actions > actor.actions + actor.auxiliary or _has_enough(view):
+        if is_used_up or actor.cooldowns.get(key) or ability.actions > actor.actions + actor.auxiliary:
             continue
-        if not may(state, actor, "cast", key):
+        if _has_enough(view) or not may(state, actor, "cast", key):
             continue
         if not ability.actions:
             return c.Cast(key)

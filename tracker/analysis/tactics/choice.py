@@ -12,8 +12,9 @@ from operator import attrgetter
 
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
 from tracker.analysis.tactics.bosses import step_out_of_aura, summons_worth_more
+from tracker.analysis.tactics.caches import tactics_cache
 from tracker.analysis.tactics.goals import favoured_enemies, goal_route
-from tracker.analysis.tactics.options import may, tactics_cache
+from tracker.analysis.tactics.options import may
 from tracker.analysis.tactics.parting import staying_if_wiser
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
@@ -101,10 +102,11 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
 
     aim = None
     has_abilities = actor.sheet.abilities or actor.sheet.artifacts
-    if has_abilities:
+    if has_abilities and _has_free_ability(state, actor):
         aim = best_aim(view, prefer, is_free=True)
     if aim is None:
-        aim = best_aim(view, prefer)
+        if actor.actions or actor.auxiliary:
+            aim = best_aim(view, prefer)
         if aim is not None and aim.rated.closes_in:
             aim = staying_if_wiser(view, aim, prefer)
         if state.air and not keeps_zone:
@@ -119,6 +121,15 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
     if aim is None:
         return _reload_if_idle(state, actor)
     return _command_for(view, aim, for_players)
+
+
+def _has_free_ability(state: State, actor: Combatant) -> bool:
+    """Tell whether the actor has an ability that costs no action, is no reaction, and is not cooling down."""
+    for key in state.abilities(actor):
+        ability = state.scenario.ability[key]
+        if not (ability.actions or ability.when or actor.cooldowns.get(key)):
+            return True
+    return False
 
 
 def _route_to_run(view: TacticalView) -> list[str] | None:

@@ -7,7 +7,7 @@ a sword that is two moves from its target keeps 0.65 × 0.65 of its worth, so a 
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.analysis.tactics.appraisal import Appraiser
@@ -22,7 +22,7 @@ from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.attack import is_sheltered
 from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms
-from tracker.rules.offers.listing import offer_of, offers_of
+from tracker.rules.offers.listing import bar_to, offer_of, offers_of
 from tracker.rules.offers.offer import Deed, Offer
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.zones import shortest_path
@@ -35,8 +35,6 @@ _KEPT_PER_MOVE = 0.65
 _BURSTS_AHEAD = 4
 # The share of its worth that an option keeps if its uses are limited, so that it must be clearly better to be spent.
 _KEPT_IF_LIMITED = 0.85
-_MOST_CACHE_SIZE = 50_000
-_MOST_CACHES = 16
 
 
 class RatedOption(Struct, frozen=True, gc=False):
@@ -152,7 +150,7 @@ class Options:
         gain = -harm if to_help else harm
         if target.sheet_key.reactions and not to_help and gain > 0:
             is_near = distance == 0 or closes_in
-            gain = less_risk(gain, risk_of_attacking(cache.appraiser, self.user, option, target, is_near, closes_in))
+            gain = less_risk(gain, cache.risks[self.user, option, target, is_near, closes_in])
         return RatedOption(max(0.0, kept * gain), option, closes_in, goes_round, is_behind_cover)
 
 
@@ -161,6 +159,7 @@ class TacticsCache:
 
     def __init__(self, scenario: Scenario, state: State) -> None:
         self.scenario = scenario
+        self.field_strengths = {kind: field.strength for kind, field in state.fields.items()}
         # Roughly how many results it holds.
         self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
@@ -170,6 +169,10 @@ class TacticsCache:
         self._air_burdens: dict[Hashable, float] = {}
         # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
         self.defences = Memo(self._defences)
+        # By the arguments of `risk_of_attacking`.
+        self.risks = Memo[tuple[CombatantKey, AttackOption, CombatantKey, bool, bool], float](
+            lambda attack: risk_of_attacking(self.appraiser, *attack)
+        )
         # By the two ends: the zones to walk through, or None if there is no route.
         self.routes = Memo[tuple[str | None, str], list[str] | None](lambda ends: shortest_path(scenario, *ends))
         # `distances[here][there]` is a number of moves.
@@ -264,14 +267,17 @@ class TacticsCache:
 
 
 def _effects_key(state: State, combatant: Combatant, forced_targets: Who) -> Hashable:
-    """Sum up a combatant's effects: which kinds of attack they allow, and their modifiers."""
+    """Sum up a combatant's effects by their names and modifiers. Only in hysteria does the source matter too."""
+    modifiers = tuple([effect.modifiers for effect in combatant.effects])
+    if not combatant.has("hysteria"):
+        return modifiers
     allowed = [banned_action_objection(state, combatant, deed, forced_targets) is None for deed in ATTACKS]
-    return *allowed, *[effect.modifiers for effect in combatant.effects]
+    return modifiers, *allowed
 
 
 def may(state: State, combatant: Combatant, deed: Deed, means: str = "") -> bool:
     """Tell whether a deed is on offer, given a target. Tactics find their own targets, since they may move first."""
-    return offer_of(state, combatant, deed, means).bar is None
+    return bar_to(state, combatant, deed, means) is None
 
 
 def _unbarred(state: State, combatant: Combatant, deed: Deed) -> list[Offer]:
@@ -327,36 +333,3 @@ def _preferred_defences(pair: State, weapon_key: str) -> list[Defence]:
     rated = [(sum(defence_terms(pair, target, defence).values()), defence) for defence in legal]
     rated.sort(key=lambda entry: -entry[0])
     return [defence for modifier, defence in rated if modifier >= least_modifier]
-
-
-_CACHES: dict[bytes, TacticsCache] = {}
-# The scenario and the suppression fields that were last asked about, with their cache.
-_latest: tuple[Scenario, object, TacticsCache] | None = None
-
-
-def clear_caches() -> None:
-    global _latest
-    _CACHES.clear()
-    _latest = None
-
-
-def tactics_cache(state: State) -> TacticsCache:
-    """Return the cache that all fights with these definitions share. It starts afresh when it has grown large."""
-    global _latest
-    latest = _latest
-    if latest is not None:
-        scenario, fields, latest_cache = latest
-        if scenario is state.scenario and (fields is state.fields or fields == state.fields):
-            if latest_cache.size < _MOST_CACHE_SIZE:
-                return latest_cache
-            clear_caches()
-    definitions = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
-    field_strengths = {kind: field.strength for kind, field in state.fields.items()}
-    key = msgpack.encode((definitions, field_strengths))
-    cache = _CACHES.get(key)
-    if cache is None:
-        if len(_CACHES) >= _MOST_CACHES:
-            _CACHES.clear()
-        cache = _CACHES[key] = TacticsCache(definitions, state)
-    _latest = state.scenario, state.fields, cache
-    return cache

@@ -39,8 +39,12 @@ def open_deeds(state: State, actor: Combatant, deeds: Iterable[Deed] = DEEDS) ->
 
 def offer_of(state: State, actor: Combatant, deed: Deed, means: str = "") -> Offer:
     """Make the offer of one deed with one means, whether or not the combatant has that means."""
-    bar = next(filter(None, _objections(state, actor, deed, means)), None)
-    return Offer(state, actor, deed, means, _least_cost(state, actor, deed, means), bar)
+    return Offer(state, actor, deed, means, _least_cost(state, actor, deed, means), bar_to(state, actor, deed, means))
+
+
+def bar_to(state: State, actor: Combatant, deed: Deed, means: str = "") -> Objection | None:
+    """Return the first objection to a deed that holds whoever the target is."""
+    return next(filter(None, _objections(state, actor, deed, means)), None)
 
 
 def in_turn_of(state: State, who: int) -> State:
