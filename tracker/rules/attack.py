@@ -82,7 +82,7 @@ def most_strikes(state: State, combatant: Combatant, key: str) -> int:
     return min(weapon.burst, state.ammo(combatant, key) or 1)
 
 
-def _to_stop(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
+def needed_to_stop(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
     """Return the lowest defence total that stops an attack, or None if the attack is too low to land (5.3)."""
     kind = defence.kind
     if attack_total < TARGET_NUMBER and (kind == "undefended" or (rules.attack_needs_target and kind != "counter")):
@@ -90,26 +90,16 @@ def _to_stop(rules: HouseRules, defence: Defence, attack_total: int) -> int | No
     return needed_to_defend(rules, attack_total)
 
 
-def _gets_through(needs: int | None, defence_total: int | None) -> bool:
+def gets_through(needs: int | None, defence_total: int | None) -> bool:
     """Tell whether an attack lands, given the total that stops it. With no defence, `defence_total` is None."""
     return needs is not None and (defence_total is None or defence_total < needs)
 
 
-def lands(rules: HouseRules, defence: Defence, attack_total: int, defence_total: int | None) -> bool:
-    """Tell whether an attack total hits against a defence total (5.3)."""
-    return _gets_through(_to_stop(rules, defence, attack_total), defence_total)
-
-
-def _to_stop_clearly(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
-    """Do as `_to_stop` for a precise hit, which a tie always stops (5.8)."""
-    if _to_stop(rules, defence, attack_total) is None:
+def needed_to_stop_clearly(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
+    """Do as `needed_to_stop` for a precise hit, which a tie stops whatever the house rule (5.8)."""
+    if needed_to_stop(rules, defence, attack_total) is None:
         return None
     return attack_total
-
-
-def lands_clearly(rules: HouseRules, defence: Defence, attack_total: int, defence_total: int | None) -> bool:
-    """Tell whether an attack wins outright, whatever the house rule on ties, as a precise hit must (5.8)."""
-    return _gets_through(_to_stop_clearly(rules, defence, attack_total), defence_total)
 
 
 def weapon_damage(
@@ -312,11 +302,12 @@ def _resolve_against(
     """Resolve one attack roll against one target. An aimed attack has a `second` roll, for the spot (5.8)."""
     rules = step.state.scenario.rules
     defence = target.defence
-    hit, defence_total = _roll_defence(step, plan, target, first, _to_stop(rules, defence, first.total))
+    hit, defence_total = _roll_defence(step, plan, target, first, needed_to_stop(rules, defence, first.total))
     spot = None
     if second is not None:
-        won_second, _total = _roll_defence(step, plan, target, second, _to_stop_clearly(rules, defence, second.total))
-        if won_second and lands_clearly(rules, defence, first.total, defence_total):
+        needs = needed_to_stop_clearly(rules, defence, second.total)
+        won_second, _total = _roll_defence(step, plan, target, second, needs)
+        if won_second and gets_through(needed_to_stop_clearly(rules, defence, first.total), defence_total):
             spot = plan.command.aim
     if defence.kind != "counter":
         if hit:
@@ -354,7 +345,7 @@ def _roll_defence(
         kind: RollKind = "counter" if how == "counter" else "defence"
         defence_roll = step.roll(target.who, kind, target.terms, needs, how)
         total = defence_roll.total
-        hit = _gets_through(needs, total)
+        hit = gets_through(needs, total)
         step.judge(defence_roll, not hit)
     # An area attack succeeds if it beats anyone.
     step.judge(attack_roll, hit or attack_roll.success is True)

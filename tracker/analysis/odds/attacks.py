@@ -9,7 +9,6 @@ An aimed attack has a second pair of rolls. It hits the chosen spot only if both
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from itertools import product
 
 from tracker.analysis.odds.damage import (
     Chances,
@@ -31,8 +30,9 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.attack import (
     AttackPlan,
     declare_attack,
-    lands,
-    lands_clearly,
+    gets_through,
+    needed_to_stop,
+    needed_to_stop_clearly,
     rolls_and_strikes,
     strike_damage,
     weapon_damage,
@@ -57,38 +57,39 @@ class _RollCounts:
         else:
             defence_totals = totals(faces, defence_terms(state, target, defence, plan.command.defence_mod))
 
-        def pairs_of_totals(die: int) -> list[tuple[int, int | None]]:
+        def attack_totals(die: int) -> list[int]:
             # A die that is rolled already has only one face.
-            attack_faces = rolled[die : die + 1] or faces
-            return list(product(totals(attack_faces, plan.terms), defence_totals))
+            return totals(rolled[die : die + 1] or faces, plan.terms)
 
-        first_pairs = pairs_of_totals(0)
-        landed = [pair for pair in first_pairs if lands(rules, defence, *pair)]
-        first_clear = []
+        def beaten(needs: int | None) -> list[int | None]:
+            """List the totals of the defence that fall short of this."""
+            return [total for total in defence_totals if gets_through(needs, total)]
+
+        def count_clear(attack_total: int) -> int:
+            return len(beaten(needed_to_stop_clearly(rules, defence, attack_total)))
+
         second_count = 1
         second_clear_count = 0
         if plan.command.aim:
-            first_clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)]
-            second_pairs = pairs_of_totals(1)
-            second_count = len(second_pairs)
-            second_clear_count = sum(lands_clearly(rules, defence, *pair) for pair in second_pairs)
+            second_count = len(attack_totals(1)) * len(defence_totals)
+            second_clear_count = sum(map(count_clear, attack_totals(1)))
 
-        self.first_count = len(first_pairs)
-        self.count = len(first_pairs) * second_count
+        self.first_count = len(attack_totals(0)) * len(defence_totals)
+        self.count = self.first_count * second_count
         # Hits by the attack's total and by whether they are on the spot. With `misses` they add up to `count`.
         self.hits: Counter[tuple[int, bool]] = Counter()
-        for attack_total, count in Counter(total for total, _defence in landed).items():
-            self.hits[attack_total, False] += count * second_count
-        for attack_total, _defence in first_clear:
-            self.hits[attack_total, False] -= second_clear_count
-            self.hits[attack_total, True] += second_clear_count
-        self.misses = self.count - self.hits.total()
         # Successful counters by their total, out of `first_count`.
         self.counters: Counter[int | None] = Counter()
-        if defence.kind == "counter":
-            tried = Counter(total for _attack, total in first_pairs)
-            beaten = Counter(total for _attack, total in landed)
-            self.counters = tried - beaten
+        for attack_total in attack_totals(0):
+            failed = beaten(needed_to_stop(rules, defence, attack_total))
+            on_spot = 0
+            if second_clear_count:
+                on_spot = count_clear(attack_total) * second_clear_count
+                self.hits[attack_total, True] += on_spot
+            self.hits[attack_total, False] += len(failed) * second_count - on_spot
+            if defence.kind == "counter":
+                self.counters += Counter(defence_totals) - Counter(failed)
+        self.misses = self.count - self.hits.total()
 
 
 def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:

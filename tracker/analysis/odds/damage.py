@@ -157,6 +157,8 @@ class Victim:
         self._state_indexes = {self._key_of(state): 0}
         self._tables: dict[tuple[int, DamageSource], _DamageTable] = {}
         self._harms_after: dict[tuple[Harm, str], Harm] = {}
+        # By the arguments of `damage_transition`, so that the strikes of a burst share their work.
+        self._after_damage: dict[Hashable, dict[Harm, HarmWeights]] = {}
         # Whether any stage has rolled a die.
         self.has_rolled = False
 
@@ -263,7 +265,7 @@ class Victim:
         self, damage: DamageSource, attack_total: int | None = None, on_wound: Transition | None = None
     ) -> Transition:
         """Build the transition for a damage roll. It is counted and not played, since it is needed most often."""
-        known: dict[Harm, HarmWeights] = {}
+        known = self._after_damage.setdefault((damage, attack_total, on_wound), {})
 
         def transition(harm: Harm) -> HarmWeights:
             if harm not in known:
