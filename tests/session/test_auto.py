@@ -2,12 +2,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.generators import play_randomly, random_scenario
 from tests.support import ROOT, Fight, powered, scenario_of
 from tracker.fight.commands import Attack
 from tracker.fight.session_commands import Answer, Auto
-from tracker.session import Session
+from tracker.session import Session, autoplay
 from tracker.session.autoplay import CachingLineWriter
 from tracker.storage.saves.journal import Journal
 from tracker.storage.saves.save_file import read_save
@@ -179,3 +180,16 @@ def test_a_repeated_command_is_written_anew_once_its_target_is_renamed():
     assert lines.write(attack, session.state) == "attack Bob"
     session.execute("set Bob name=Rob")
     assert lines.write(attack, session.state) == "attack Rob"
+
+
+def test_a_squad_shares_the_line_of_an_attack_only_with_the_same_weapons(monkeypatch):
+    text = """combatant = [
+        { name = "Ann" },
+        { name = "Guard", weapons = "pistol", count = 2 },
+        { name = "Chief", weapons = "rifle" },
+    ]"""
+    state = Session.new(scenario_of(text), seed=1).played_on(["start"]).state
+    monkeypatch.setattr(autoplay, "write", lambda _command, state: state[state.active].name)
+    lines = CachingLineWriter()
+    written_for = [lines.write(Attack((0,)), replace(state, active=who)) for who in (1, 2, 3)]
+    assert written_for == ["Guard 1", "Guard 1", "Chief"]

@@ -1,6 +1,6 @@
 """Decide how far `auto` goes, and write the lines of its commands."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.analysis.sides import is_decided
 from tracker.errors import Forbidden, Malformed
 from tracker.fight.agenda import Autoplay, Pending
-from tracker.fight.commands import Command
+from tracker.fight.commands import Attack, Command
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import Combatant, State
@@ -97,20 +97,26 @@ def first_approach(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | Non
 
 
 class CachingLineWriter:
-    """Writes the lines of the commands that tactics choose, and remembers the last.
+    """Writes the lines of the commands that tactics choose, and remembers them.
 
-    Writing is slow, since it parses the line to check it, and a turn is often one command over and over.
+    Writing is slow, since it parses the line to check it, and a squad often gives one command over and over.
     """
 
     def __init__(self) -> None:
-        self._key: tuple[object, ...] = ()
-        self._line = ""
+        self._fight: object = None
+        self._lines: dict[tuple[str, Hashable], str] = {}
 
     def write(self, command: Command, state: State) -> str:
-        # All that can change how the same words are read.
+        # These, and the actor, are all that can change how the same words are read.
         roster = [(combatant.sheet, combatant.away, combatant.condition) for combatant in state.roster]
-        key = command, state.active, state.scenario, roster
-        if key != self._key:
-            self._line = write(command, state)
-            self._key = key
-        return self._line
+        if self._fight != (state.scenario, roster):
+            self._fight = (state.scenario, roster)
+            self._lines = {}
+        actor: Hashable = state.active
+        if isinstance(command, Attack) and state.active is not None:
+            # An attack reads the same from all who carry the same weapons.
+            actor = state[state.active].sheet.arsenal
+        key = repr(command), actor
+        if key not in self._lines:
+            self._lines[key] = write(command, state)
+        return self._lines[key]
