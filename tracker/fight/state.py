@@ -219,7 +219,7 @@ class State(Data, frozen=True):
         roster[one.id] = one
         return replace(self, roster=tuple(roster))
 
-    def ready_for(self, one: Combatant) -> "State":
+    def with_boss_keys_of(self, one: Combatant) -> "State":
         """Return the state with `has_boss_keys` set, if this combatant needs that."""
         if one.is_summoned or one.sheet.aura or one.sheet.turn_gaps:
             return replace(self, has_boss_keys=True)
@@ -423,7 +423,7 @@ def opening_state(scenario: Scenario) -> State:
     has_boss_keys = any(condition.follows_giver for condition in scenario.condition.values())
     state = State(scenario, tuple(roster), air=air, has_boss_keys=has_boss_keys)
     for combatant in roster:
-        state = state.ready_for(combatant)
+        state = state.with_boss_keys_of(combatant)
     if not (air or state.has_boss_keys):
         return state
     roster = [replace(combatant, effects=state.effects_with_air(combatant)) for combatant in roster]

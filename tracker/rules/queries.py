@@ -1,7 +1,5 @@
 """What the rules would say: who is an enemy, how a target may answer, and who is next. Deeds are in `offers`."""
 
-from collections.abc import Iterable
-
 from tracker.fight.commands import Attack
 from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
@@ -24,8 +22,6 @@ __all__ = [
     "is_sheltered",
     "likeliest_enemy",
     "next_turn_among",
-    "rivals",
-    "standing_among",
     "usable_weapons",
 ]
 
@@ -40,25 +36,10 @@ def companions(state: State, owner: Combatant, away: bool) -> list[Combatant]:
     return [other for other in state.roster if other.owner == owner.id and other.away == away and not other.removed]
 
 
-def rivals(state: State, team: str) -> list[int]:
-    """List everyone of another team, whatever has become of them, in the order they were listed."""
-    return [combatant.id for combatant in state.roster if state.team(combatant) != team]
-
-
-def standing_among(state: State, ids: Iterable[int]) -> list[Combatant]:
-    roster = state.roster
-    standing = []
-    for who in ids:
-        combatant = roster[who]
-        # This is `Combatant.standing`, spelt out to save a call in the simulator's inner loop.
-        if combatant.condition == "ready" and not combatant.away:
-            standing.append(combatant)
-    return standing
-
-
 def enemies(state: State, combatant: Combatant) -> list[Combatant]:
     """List those of other teams who are standing."""
-    return standing_among(state, rivals(state, state.team(combatant)))
+    team = state.team(combatant)
+    return [other for other in state.roster if other.standing and state.team(other) != team]
 
 
 def likeliest_enemy(state: State, combatant: Combatant) -> Combatant | None:

@@ -37,7 +37,7 @@ def settle_ties(step: Step) -> None:
             dismiss(step, combatant.id)
     for combatant in step.state.roster:
         for effect in combatant.effects:
-            _loosen(step, combatant, effect)
+            _end_unheld_runs(step, combatant, effect)
     apply_zone_air(step)
 
 
@@ -56,7 +56,7 @@ def dismiss(step: Step, who: int) -> None:
         order.arrange(step, order.leaders(step.state))
 
 
-def _loosen(step: Step, bearer: Combatant, effect: Effect) -> None:
+def _end_unheld_runs(step: Step, bearer: Combatant, effect: Effect) -> None:
     """End the runs of a bound effect that have lost their giver."""
     bound = step.state.scenario.rules_for(effect.name).bound
     if bound is None:

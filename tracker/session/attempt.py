@@ -207,12 +207,12 @@ class Attempt:
         """Roll an attack's dice ahead of any defence. Return none if they are the attacker's to roll."""
         try:
             plan = declare_attack(Step(state, NoDice(), force=True), attack)
-            dice_per_volley = 2 if attack.aim else 1
-            volley_count, _strikes_per_volley = rolls_and_strikes(plan)
-            if len(attack.given.in_order) > dice_per_volley:
+            dice_per_roll = 2 if attack.aim else 1
+            roll_count, _strikes = rolls_and_strikes(plan)
+            if len(attack.given.in_order) > dice_per_roll:
                 # Further into a list of given dice, which die is which depends on the defence.
-                volley_count = 1
-            count = dice_per_volley * volley_count
+                roll_count = 1
+            count = dice_per_roll * roll_count
             seeded = SeededDice(self.seed, self.pending.draw, by_key=count > 1)
             asking = Asking(lambda request: is_asked(self.pending, state, request))
             dice = TableDice(seeded, attack.given, (), asking)

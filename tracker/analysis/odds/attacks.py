@@ -1,7 +1,7 @@
 """Work out the odds of an attack.
 
-An attack is one or more volleys. A volley is one attack roll against one defence roll, and then a damage roll for each
-of its strikes. Its 20 × 20 pairs of faces are counted, and the harm so far is advanced by the hits among them.
+An attack is one or more exchanges. An exchange is one attack roll against one defence roll, and then a damage roll for
+each of its strikes. Its 20 × 20 pairs of faces are counted, and the harm so far is advanced by the hits among them.
 
 An aimed attack has a second pair of rolls. It hits the chosen spot only if both pairs land clearly.
 """
@@ -46,7 +46,7 @@ _HitWeights = Counter[tuple[int | None, bool]]
 
 
 class _RollCounts:
-    """Counts the equally likely results of one volley's attack and defence rolls against one target."""
+    """Counts the equally likely results of one exchange's attack and defence rolls against one target."""
 
     def __init__(self, state: State, plan: AttackPlan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
         rules = state.rules
@@ -117,8 +117,8 @@ def _on_wound_transition(state: State, plan: AttackPlan, victim: Victim) -> Tran
     return victim.stage_transition(lambda step: apply_outcome(step, victim.who, outcome, cause))
 
 
-class _Volley:
-    """The transition for one volley against one victim."""
+class _Exchange:
+    """The transition for one exchange against one victim."""
 
     def __init__(self, state: State, plan: AttackPlan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
         self._state = state
@@ -148,12 +148,12 @@ class _Volley:
     def __call__(self, harm: Harm) -> HarmWeights:
         if harm not in self._known:
             counts, hits = self.roll_counts(harm)
-            _volley_count, strikes_per_volley = rolls_and_strikes(self._plan)
+            _exchange_count, strikes_per_exchange = rolls_and_strikes(self._plan)
             branches = [(counts.misses, {harm: 1})]
             for (total, on_spot), weight in hits.items():
                 strike = self._victim.damage_transition(self._damage[on_spot], total, self._on_wound)
                 harms = strike(harm)
-                for _strike in range(1, strikes_per_volley):
+                for _strike in range(1, strikes_per_exchange):
                     harms = advance(harms, strike)
                 branches.append((weight, harms))
             self._known[harm] = mix(branches)
@@ -162,25 +162,25 @@ class _Volley:
 
 def _add_target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim = Victim(state, who, faces)
-    volley_count, _strikes_per_volley = rolls_and_strikes(plan)
-    dice_per_volley = 2 if plan.command.aim else 1
-    starts = range(0, volley_count * dice_per_volley, dice_per_volley)
-    # The faces that are known for each volley. Volleys with the same faces, or with none, share a transition.
-    known_faces = [tuple(rolled[start : start + dice_per_volley]) for start in starts]
-    transitions = {known: _Volley(state, plan, victim, faces, known) for known in set(known_faces)}
+    exchange_count, _strikes_per_exchange = rolls_and_strikes(plan)
+    dice_per_exchange = 2 if plan.command.aim else 1
+    starts = range(0, exchange_count * dice_per_exchange, dice_per_exchange)
+    # The faces that are known for each exchange. Exchanges with the same faces, or with none, share a transition.
+    known_faces = [tuple(rolled[start : start + dice_per_exchange]) for start in starts]
+    transitions = {known: _Exchange(state, plan, victim, faces, known) for known in set(known_faces)}
     harms = {Harm(): 1}
     for known in known_faces:
         harms = advance(harms, transitions[known])
 
     hit_weight = sum(weight for harm, weight in harms.items() if harm.was_hit)
     odds.hit[who] = Fraction(hit_weight, sum(harms.values()))
-    first_volley, _hits = transitions[known_faces[0]].roll_counts(Harm())
+    first_exchange, _hits = transitions[known_faces[0]].roll_counts(Harm())
     if plan.command.aim:
-        on_spot_weight = sum(weight for (_total, on_spot), weight in first_volley.hits.items() if on_spot)
-        odds.precise[who] = Fraction(on_spot_weight, first_volley.count)
+        on_spot_weight = sum(weight for (_total, on_spot), weight in first_exchange.hits.items() if on_spot)
+        odds.precise[who] = Fraction(on_spot_weight, first_exchange.count)
     if plan.defences[who].kind == "counter":
         odds.outcomes[who] = _chances_with_off_balance(victim, harms)
-        odds.outcomes[plan.attacker] = _counter_chances(state, plan, who, first_volley, faces)
+        odds.outcomes[plan.attacker] = _counter_chances(state, plan, who, first_exchange, faces)
     else:
         odds.outcomes[who] = chances_from((harm.worst, weight) for harm, weight in harms.items())
 

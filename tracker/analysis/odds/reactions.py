@@ -264,7 +264,7 @@ def _targets_of(command: c.Command) -> c.Who:
     return ()
 
 
-def _mourners(state: State, fallen: Combatant) -> list[Combatant]:
+def _friends_who_react(state: State, fallen: Combatant) -> list[Combatant]:
     team = state.team(fallen)
     bearers = (other for other in bearers_of(state, "friend-falls") if other.standing)
     return [other for other in bearers if other.id != fallen.id and state.team(other) == team]
@@ -279,11 +279,11 @@ def _those_who_matter(state: State, command: c.Command, doer: int | None) -> lis
         for combatant in state.roster:
             named.add(combatant.owner)
             named.update(run.giver for effect in combatant.effects for run in effect.each_run)
-    mourned = {state.team(other) for other in bearers_of(state, "friend-falls")}
+    reacting_teams = {state.team(other) for other in bearers_of(state, "friend-falls")}
     found = []
     for combatant in state.lineup():
         is_active = combatant.sheet.phase or combatant.sheet.aura or reactions_of(state, combatant)
-        if is_active or combatant.id in named or state.team(combatant) in mourned:
+        if is_active or combatant.id in named or state.team(combatant) in reacting_teams:
             found.append(combatant.id)
     return found
 
@@ -305,7 +305,7 @@ def _first_reactions(state: State, command: c.Command, doer: int | None) -> list
     for who in victims:
         for when in ("hit", "wounded", "falls"):
             found += [(who, key) for bearer in _now_and_next(state[who]) for key in reactions_of(state, bearer, when)]
-        for other in _mourners(state, state[who]):
+        for other in _friends_who_react(state, state[who]):
             found += [(other.id, key) for key in reactions_of(state, other, "friend-falls")]
     return found
 

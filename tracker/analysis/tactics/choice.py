@@ -62,13 +62,13 @@ def _may_take_cover(state: State, actor: Combatant) -> bool:
     return not actor.effects or may(state, actor, "cover")
 
 
-def _is_badly_hurt(actor: Combatant) -> bool:
+def _has_serious_wound(actor: Combatant) -> bool:
     return any(wound.severity in ("medium", "severe") for wound in actor.wounds)
 
 
 def _start_healing(state: State, actor: Combatant) -> c.Command | None:
     """Use an artifact's healing protocol, if the actor is badly hurt and has one."""
-    if not _is_badly_hurt(actor):
+    if not _has_serious_wound(actor):
         return None
     for key, (_artifact, protocol) in state.protocols(actor).items():
         if protocol.heals_every and may(state, actor, "use", key):
@@ -150,7 +150,7 @@ def _choose_enemies(view: TacticalView) -> None:
         # It fights only when cornered.
         here = actor.sheet.zone
         view.enemies = [enemy for enemy in view.enemies if here and enemy.sheet.zone == here]
-    elif tactics == "cover" and not actor.panic and _is_badly_hurt(actor):
+    elif tactics == "cover" and not actor.panic and _has_serious_wound(actor):
         # It stops attacking, but may still help.
         view.enemies = []
     if view.state.scenario.event and view.state.scenario.goal:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim
-from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.risks import harm_of_reaction, less_risk
 from tracker.rules.moving import watchers
 from tracker.rules.provoking import bearers_of, reactions_of
@@ -32,11 +31,9 @@ def staying_if_wiser(view: TacticalView, aim: Aim, prefer: Collection[int]) -> A
     risk = _risk_of_leaving(view)
     if not risk:
         return aim
-
-    def distance(zone: str | None) -> int | None:
-        return 0 if view.distances[zone] == 0 else None
-
-    near = best_aim(replace(view, distances=Memo(distance)), prefer)
+    staying = replace(view)
+    staying.stay_in_zone()
+    near = best_aim(staying, prefer)
     is_ordered = aim.targets[0].id in prefer and near is not None and near.targets[0].id not in prefer
     if near is None or is_ordered or near.rated.worth < less_risk(aim.rated.worth, risk):
         return aim

@@ -115,7 +115,7 @@ class Joined(Fact, frozen=True):
     combatant: Combatant
 
     def apply(self, state: State) -> State:
-        return replace(state, roster=(*state.roster, self.combatant)).ready_for(self.combatant)
+        return replace(state, roster=(*state.roster, self.combatant)).with_boss_keys_of(self.combatant)
 
 
 class Entered(Change, frozen=True):
@@ -154,7 +154,7 @@ class Edited(Change, frozen=True):
 
     def apply(self, state: State) -> State:
         edited = replace(state[self.who], sheet=self.sheet, owner=self.owner)
-        return state.with_combatant(edited).ready_for(edited)
+        return state.with_combatant(edited).with_boss_keys_of(edited)
 
 
 class FieldSet(Fact, frozen=True):
