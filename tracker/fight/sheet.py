@@ -285,6 +285,11 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
         return {}
 
     @cached_property
+    def summoned_copies(self) -> dict[tuple[str, str | None, str | None], "Sheet"]:
+        """A template's cache, filled by the rules, of its summoned copies by name, side and zone."""
+        return {}
+
+    @cached_property
     def _by_zone(self) -> dict[str | None, "Sheet"]:
         return {self.zone: self}
 

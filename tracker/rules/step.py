@@ -61,7 +61,9 @@ def standing_objection(combatant: Combatant) -> Objection | None:
 
 def in_play_objection(combatant: Combatant) -> Objection | None:
     """Object if a combatant is away or dead."""
-    return None if combatant.in_play else standing_objection(combatant)
+    if combatant.away or combatant.condition == "dead":
+        return standing_objection(combatant)
+    return None
 
 
 class Step:

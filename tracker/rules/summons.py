@@ -60,6 +60,25 @@ def room_objection(state: State, user: Combatant, ability: Ability) -> Objection
     return None
 
 
+def _copy_of(template: Sheet, name: str, side: str | None, zone: str | None) -> Sheet:
+    """Return the sheet of one copy: the same object in every simulated fight, so that it keeps its caches."""
+    copies = template.summoned_copies
+    if (name, side, zone) not in copies:
+        copies[name, side, zone] = replace(
+            template,
+            name=name,
+            side=side,
+            zone=zone,
+            initiative=None,
+            turns=template.turn_count if template.turn_gaps else None,
+            owner=None,
+            squad=False,
+            away=False,
+            arrives=None,
+        )
+    return copies[name, side, zone]
+
+
 def summon_copies(step: Step, who: int, ability: Ability) -> None:
     """Bring an ability's copies to its user's zone and side: as many as fit, if it was forced."""
     template = summoned_template(step.state.scenario, ability)
@@ -72,21 +91,10 @@ def summon_copies(step: Step, who: int, ability: Ability) -> None:
     owner = who if user.standing else None
     if owner is None and step.state.belongs_to_player(user):
         side = step.state.side_of(user)
-    sheet = replace(
-        template,
-        name=summoned_name(step.state.scenario, ability),
-        side=side,
-        zone=user.sheet.zone,
-        initiative=None,
-        turns=template.turn_count if template.turn_gaps else None,
-        owner=None,
-        squad=False,
-        away=False,
-        arrives=None,
-    )
-    adopt_conditions_of(step, sheet)
-    for name in new_names(step.state, sheet.name, count):
-        newcomer = new_combatant(step.state.scenario, replace(sheet, name=name), len(step.state.roster), owner)
+    adopt_conditions_of(step, template)
+    for name in new_names(step.state, summoned_name(step.state.scenario, ability), count):
+        sheet = _copy_of(template, name, side, user.sheet.zone)
+        newcomer = new_combatant(step.state.scenario, sheet, len(step.state.roster), owner)
         step.record(Joined(replace(newcomer, is_summoned=True, turns_left=ability.lasts)))
         if who in step.state.order:
             _place(step, newcomer.id, who)
