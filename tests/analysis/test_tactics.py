@@ -4,9 +4,14 @@ import pytest
 
 from tests.generators import play_randomly, random_scenario
 from tests.support import Fight, powered, scenario_of
-from tracker.analysis.tactics.caches import clear_caches
+from tracker.analysis.tactics.caches import clear_caches, tactics_cache
 from tracker.analysis.tactics.choice import choose
 from tracker.fight.commands import Next
+from tracker.fight.conditions import LABEL
+from tracker.fight.definitions import Definition
+from tracker.fight.facts.body import EffectGained
+from tracker.fight.facts.encounter import Defined
+from tracker.fight.sheet import Effect
 from tracker.rules.decide import refusal_of
 from tracker.session import Session
 from tracker.text.grammar import write
@@ -172,3 +177,14 @@ def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
     for state, command in random.sample(list(zip(states, chosen, strict=True)), 6):
         clear_caches()
         assert choose(state) == command
+
+
+def test_a_fight_keeps_its_cache_when_a_library_condition_comes_in_but_not_for_a_label_of_that_name():
+    session = Session.new(scenario_of('combatant = [{ name = "Ann" }, { name = "Bob" }]'), seed=1)
+    before = session.played_on(["start"]).state
+    assert "burning" not in before.scenario.condition
+    label = EffectGained(1, Effect("burning"))
+    rules = Defined("burning", Definition(condition=before.scenario.library_condition["burning"]))
+    labelled = label.apply(before)
+    assert tactics_cache(rules.apply(labelled)) is tactics_cache(before)
+    assert tactics_cache(labelled).scenario.rules_for("burning") == LABEL
