@@ -44,4 +44,4 @@ def correcting(folder, report):
             times["next"].append(key_time(terminal, "n"))
             key_time(terminal, "u")
     for name in ("preview", "confirm"):
-        report(f"correcting a die {BACK} commands back, {name}", median(times[name]), median(times["next"]), 10)
+        report(f"correcting a die {BACK} commands back, {name}", median(times[name]), median(times["next"]), 8)

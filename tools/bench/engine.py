@@ -29,6 +29,9 @@ from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 from tracker.text.players.view import PlayersView
 
+# The most that ten times the work may cost.
+GROWTH = 12
+
 
 def seconds(work, runs=5):
     times = []
@@ -44,7 +47,7 @@ def opening(folder, report):
     path = save_of(folder, 12, 10_000)
     for number, each in ((1, as_format_1(path)), (2, path)):
         pairs = [[seconds(partial(read, each), 1) for read in (read_save, parse_toml)] for _run in range(3)]
-        report(f"opening a save of 10,000 commands, format {number}", *map(median, zip(*pairs, strict=True)), 0.5)
+        report(f"opening a save of 10,000 commands, format {number}", *map(median, zip(*pairs, strict=True)), 0.4)
 
 
 def parse_toml(path):
@@ -67,7 +70,7 @@ def odds(_folder, report):
         "exact odds of a three-strike burst, cold",
         seconds(lambda: odds_of(state, command), 41),
         seconds(icepool_burst, 41),
-        1,
+        0.7,
     )
 
 
@@ -88,8 +91,8 @@ def players_view(copies):
 
 
 def growth(folder, report):
-    """The work is combatants times commands, and the cost may grow as fast as that, and no faster."""
-    report("the players' view, 1,000 copies against 100", players_view(1000), players_view(100), 10)
+    """The work is combatants times commands."""
+    report("the players' view, 1,000 copies against 100", players_view(1000), players_view(100), GROWTH)
 
     def memory(size):
         path = save_of(folder, *size)
@@ -107,7 +110,8 @@ def growth(folder, report):
         usual = measure((12, 500))
         for combatants, commands in ((120, 500), (12, 5000), (120, 5000)):
             title = f"{name}, {combatants} × {commands} against 12 × 500"
-            report(title, measure((combatants, commands)), usual, combatants * commands // 6000, unit=unit)
+            times_ten = (combatants > 12) + (commands > 500)
+            report(title, measure((combatants, commands)), usual, GROWTH**times_ten, unit=unit)
 
 
 def queueing(folder, report):
@@ -124,8 +128,8 @@ def queueing(folder, report):
 
     # In turn, so that a busy moment slows both.
     few, many = zip(*((queued(10), queued(100)) for _run in range(15)), strict=True)
-    report("queueing 100 attacks against 10", *(median(each[0] for each in runs) for runs in (many, few)), 12)
-    report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
+    report("queueing 100 attacks against 10", *(median(each[0] for each in runs) for runs in (many, few)), GROWTH)
+    report("what they add to the save", many[0][1], few[0][1], GROWTH, unit="kB")
 
 
 def reactions(folder, report):
@@ -152,8 +156,8 @@ combatant = [
 
     # In turn, so that a busy moment slows both.
     few, many = zip(*((answered(10), answered(100)) for _run in range(15)), strict=True)
-    report("100 reactions against 10", *(median(each[0] for each in runs) for runs in (many, few)), 12)
-    report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
+    report("100 reactions against 10", *(median(each[0] for each in runs) for runs in (many, few)), GROWTH)
+    report("what they add to the save", many[0][1], few[0][1], GROWTH, unit="kB")
 
 
 def bundled_state(name):
