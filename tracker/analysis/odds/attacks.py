@@ -1,7 +1,7 @@
 """Work out the odds of an attack.
 
-An attack is one or more volleys. A volley is one attack roll against one defence roll, and then a damage roll for each
-of its strikes. Its 20 × 20 pairs of faces are counted, and the harm so far is advanced by the hits among them.
+An attack is one or more exchanges. An exchange is one attack roll against one defence roll, and then a damage roll for
+each of its strikes. Its 20 × 20 pairs of faces are counted, and the harm so far is advanced by the hits among them.
 
 An aimed attack has a second pair of rolls. It hits the chosen spot only if both pairs land clearly.
 """
@@ -9,7 +9,6 @@ An aimed attack has a second pair of rolls. It hits the chosen spot only if both
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from itertools import product
 
 from tracker.analysis.odds.damage import (
     Chances,
@@ -31,8 +30,9 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.attack import (
     AttackPlan,
     declare_attack,
-    lands,
-    lands_clearly,
+    gets_through,
+    needed_to_stop,
+    needed_to_stop_clearly,
     rolls_and_strikes,
     strike_damage,
     weapon_damage,
@@ -46,7 +46,7 @@ _HitWeights = Counter[tuple[int | None, bool]]
 
 
 class _RollCounts:
-    """Counts the equally likely results of one volley's attack and defence rolls against one target."""
+    """Counts the equally likely results of one exchange's attack and defence rolls against one target."""
 
     def __init__(self, state: State, plan: AttackPlan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
         rules = state.rules
@@ -57,38 +57,39 @@ class _RollCounts:
         else:
             defence_totals = totals(faces, defence_terms(state, target, defence, plan.command.defence_mod))
 
-        def pairs_of_totals(die: int) -> list[tuple[int, int | None]]:
+        def attack_totals(die: int) -> list[int]:
             # A die that is rolled already has only one face.
-            attack_faces = rolled[die : die + 1] or faces
-            return list(product(totals(attack_faces, plan.terms), defence_totals))
+            return totals(rolled[die : die + 1] or faces, plan.terms)
 
-        first_pairs = pairs_of_totals(0)
-        landed = [pair for pair in first_pairs if lands(rules, defence, *pair)]
-        first_clear = []
+        def beaten(needs: int | None) -> list[int | None]:
+            """List the totals of the defence that fall short of this."""
+            return [total for total in defence_totals if gets_through(needs, total)]
+
+        def count_clear(attack_total: int) -> int:
+            return len(beaten(needed_to_stop_clearly(rules, defence, attack_total)))
+
         second_count = 1
         second_clear_count = 0
         if plan.command.aim:
-            first_clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)]
-            second_pairs = pairs_of_totals(1)
-            second_count = len(second_pairs)
-            second_clear_count = sum(lands_clearly(rules, defence, *pair) for pair in second_pairs)
+            second_count = len(attack_totals(1)) * len(defence_totals)
+            second_clear_count = sum(map(count_clear, attack_totals(1)))
 
-        self.first_count = len(first_pairs)
-        self.count = len(first_pairs) * second_count
+        self.first_count = len(attack_totals(0)) * len(defence_totals)
+        self.count = self.first_count * second_count
         # Hits by the attack's total and by whether they are on the spot. With `misses` they add up to `count`.
         self.hits: Counter[tuple[int, bool]] = Counter()
-        for attack_total, count in Counter(total for total, _defence in landed).items():
-            self.hits[attack_total, False] += count * second_count
-        for attack_total, _defence in first_clear:
-            self.hits[attack_total, False] -= second_clear_count
-            self.hits[attack_total, True] += second_clear_count
-        self.misses = self.count - self.hits.total()
         # Successful counters by their total, out of `first_count`.
         self.counters: Counter[int | None] = Counter()
-        if defence.kind == "counter":
-            tried = Counter(total for _attack, total in first_pairs)
-            beaten = Counter(total for _attack, total in landed)
-            self.counters = tried - beaten
+        for attack_total in attack_totals(0):
+            failed = beaten(needed_to_stop(rules, defence, attack_total))
+            on_spot = 0
+            if second_clear_count:
+                on_spot = count_clear(attack_total) * second_clear_count
+                self.hits[attack_total, True] += on_spot
+            self.hits[attack_total, False] += len(failed) * second_count - on_spot
+            if defence.kind == "counter":
+                self.counters += Counter(defence_totals) - Counter(failed)
+        self.misses = self.count - self.hits.total()
 
 
 def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:
@@ -116,8 +117,8 @@ def _on_wound_transition(state: State, plan: AttackPlan, victim: Victim) -> Tran
     return victim.stage_transition(lambda step: apply_outcome(step, victim.who, outcome, cause))
 
 
-class _Volley:
-    """The transition for one volley against one victim."""
+class _Exchange:
+    """The transition for one exchange against one victim."""
 
     def __init__(self, state: State, plan: AttackPlan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
         self._state = state
@@ -147,12 +148,12 @@ class _Volley:
     def __call__(self, harm: Harm) -> HarmWeights:
         if harm not in self._known:
             counts, hits = self.roll_counts(harm)
-            _volley_count, strikes_per_volley = rolls_and_strikes(self._plan)
+            _exchange_count, strikes_per_exchange = rolls_and_strikes(self._plan)
             branches = [(counts.misses, {harm: 1})]
             for (total, on_spot), weight in hits.items():
                 strike = self._victim.damage_transition(self._damage[on_spot], total, self._on_wound)
                 harms = strike(harm)
-                for _strike in range(1, strikes_per_volley):
+                for _strike in range(1, strikes_per_exchange):
                     harms = advance(harms, strike)
                 branches.append((weight, harms))
             self._known[harm] = mix(branches)
@@ -161,25 +162,25 @@ class _Volley:
 
 def _add_target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim = Victim(state, who, faces)
-    volley_count, _strikes_per_volley = rolls_and_strikes(plan)
-    dice_per_volley = 2 if plan.command.aim else 1
-    starts = range(0, volley_count * dice_per_volley, dice_per_volley)
-    # The faces that are known for each volley. Volleys with the same faces, or with none, share a transition.
-    known_faces = [tuple(rolled[start : start + dice_per_volley]) for start in starts]
-    transitions = {known: _Volley(state, plan, victim, faces, known) for known in set(known_faces)}
+    exchange_count, _strikes_per_exchange = rolls_and_strikes(plan)
+    dice_per_exchange = 2 if plan.command.aim else 1
+    starts = range(0, exchange_count * dice_per_exchange, dice_per_exchange)
+    # The faces that are known for each exchange. Exchanges with the same faces, or with none, share a transition.
+    known_faces = [tuple(rolled[start : start + dice_per_exchange]) for start in starts]
+    transitions = {known: _Exchange(state, plan, victim, faces, known) for known in set(known_faces)}
     harms = {Harm(): 1}
     for known in known_faces:
         harms = advance(harms, transitions[known])
 
     hit_weight = sum(weight for harm, weight in harms.items() if harm.was_hit)
     odds.hit[who] = Fraction(hit_weight, sum(harms.values()))
-    first_volley, _hits = transitions[known_faces[0]].roll_counts(Harm())
+    first_exchange, _hits = transitions[known_faces[0]].roll_counts(Harm())
     if plan.command.aim:
-        on_spot_weight = sum(weight for (_total, on_spot), weight in first_volley.hits.items() if on_spot)
-        odds.precise[who] = Fraction(on_spot_weight, first_volley.count)
+        on_spot_weight = sum(weight for (_total, on_spot), weight in first_exchange.hits.items() if on_spot)
+        odds.precise[who] = Fraction(on_spot_weight, first_exchange.count)
     if plan.defences[who].kind == "counter":
         odds.outcomes[who] = _chances_with_off_balance(victim, harms)
-        odds.outcomes[plan.attacker] = _counter_chances(state, plan, who, first_volley, faces)
+        odds.outcomes[plan.attacker] = _counter_chances(state, plan, who, first_exchange, faces)
     else:
         odds.outcomes[who] = chances_from((harm.worst, weight) for harm, weight in harms.items())
 

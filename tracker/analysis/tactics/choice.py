@@ -12,8 +12,9 @@ from operator import attrgetter
 
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
 from tracker.analysis.tactics.bosses import step_out_of_aura, summons_worth_more
+from tracker.analysis.tactics.caches import tactics_cache
 from tracker.analysis.tactics.goals import favoured_enemies, goal_route
-from tracker.analysis.tactics.options import may, tactics_cache
+from tracker.analysis.tactics.options import may
 from tracker.analysis.tactics.parting import staying_if_wiser
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
@@ -61,13 +62,13 @@ def _may_take_cover(state: State, actor: Combatant) -> bool:
     return not actor.effects or may(state, actor, "cover")
 
 
-def _is_badly_hurt(actor: Combatant) -> bool:
+def _has_serious_wound(actor: Combatant) -> bool:
     return any(wound.severity in ("medium", "severe") for wound in actor.wounds)
 
 
 def _start_healing(state: State, actor: Combatant) -> c.Command | None:
     """Use an artifact's healing protocol, if the actor is badly hurt and has one."""
-    if not _is_badly_hurt(actor):
+    if not _has_serious_wound(actor):
         return None
     for key, (_artifact, protocol) in state.protocols(actor).items():
         if protocol.heals_every and may(state, actor, "use", key):
@@ -101,10 +102,11 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
 
     aim = None
     has_abilities = actor.sheet.abilities or actor.sheet.artifacts
-    if has_abilities:
+    if has_abilities and _has_free_ability(state, actor):
         aim = best_aim(view, prefer, is_free=True)
     if aim is None:
-        aim = best_aim(view, prefer)
+        if actor.actions or actor.auxiliary:
+            aim = best_aim(view, prefer)
         if aim is not None and aim.rated.closes_in:
             aim = staying_if_wiser(view, aim, prefer)
         if state.air and not keeps_zone:
@@ -119,6 +121,15 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
     if aim is None:
         return _reload_if_idle(state, actor)
     return _command_for(view, aim, for_players)
+
+
+def _has_free_ability(state: State, actor: Combatant) -> bool:
+    """Tell whether the actor has an ability that costs no action, is no reaction, and is not cooling down."""
+    for key in state.abilities(actor):
+        ability = state.scenario.ability[key]
+        if not (ability.actions or ability.when or actor.cooldowns.get(key)):
+            return True
+    return False
 
 
 def _route_to_run(view: TacticalView) -> list[str] | None:
@@ -139,7 +150,7 @@ def _choose_enemies(view: TacticalView) -> None:
         # It fights only when cornered.
         here = actor.sheet.zone
         view.enemies = [enemy for enemy in view.enemies if here and enemy.sheet.zone == here]
-    elif tactics == "cover" and not actor.panic and _is_badly_hurt(actor):
+    elif tactics == "cover" and not actor.panic and _has_serious_wound(actor):
         # It stops attacking, but may still help.
         view.enemies = []
     if view.state.scenario.event and view.state.scenario.goal:
