@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from tests.support import Fight
-from tracker.analysis.odds.attacks import attack_odds
+from tracker.analysis.odds.attacks import attack_odds, chance_to_hit
 from tracker.analysis.summary import actual_outcomes, own_facts, targets_hit
 from tracker.dice import DieWanted, NoDice
 from tracker.fight.facts.deeds import HitPrecisely
@@ -58,3 +58,4 @@ def test_odds_are_conditional_on_the_attack_dice(line, rolled):
         hit += chance * (target in targets_hit(state, facts))
         precise += chance * any(isinstance(fact, HitPrecisely) for fact in facts)
     assert (odds.outcomes, odds.hit[target], odds.precise.get(target, 0)) == (outcomes, hit, precise)
+    assert chance_to_hit(Step(state, NoDice()), attack, target, FACES, rolled) == hit

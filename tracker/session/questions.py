@@ -168,6 +168,14 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
     return state
 
 
+def _keep_likely_state(history: History, state: State, old: Pending, new: Pending) -> None:
+    """Let a command keep the likely state after it, if all that is new is what it asks and its actor's name."""
+    known = _queue_cache(history).states_after
+    old_key = (id(state), id(old))
+    if old_key in known and replace(new, question=old.question, former=old.former, doer=old.doer) == old:
+        known[id(state), id(new)] = state, new, known[old_key][-1]
+
+
 def with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
     """Roll an attack's dice ahead, so that its defender can be shown them, unless its rolls have begun."""
     question = pending.question
@@ -225,6 +233,8 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
             # The cache knows it by identity, so the old object is kept.
             pending = old
             unchanged[id(state), id(old)] = state, old
+        else:
+            _keep_likely_state(history, state, old, pending)
         updated.append(pending)
     return tuple(updated)
 

@@ -105,6 +105,26 @@ def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int]
     return odds
 
 
+def chance_to_hit(step: Step, command: Attack, who: int, faces: Faces, rolled: Sequence[int] = ()) -> Fraction:
+    """Return only `Odds.hit` for one target. That is quicker, since no damage comes before the first hit."""
+    plan = declare_attack(step, command)
+    if who not in plan.defences:
+        return Fraction(0)
+    all_miss = Fraction(1)
+    for known in _known_faces(plan, rolled):
+        counts = _RollCounts(step.state, plan, step[who], faces, known)
+        all_miss *= Fraction(counts.misses, counts.count)
+    return 1 - all_miss
+
+
+def _known_faces(plan: AttackPlan, rolled: Sequence[int]) -> list[tuple[int, ...]]:
+    """List the faces that are known for each exchange."""
+    exchange_count, _strikes = rolls_and_strikes(plan)
+    dice_per_exchange = 2 if plan.command.aim else 1
+    starts = range(0, exchange_count * dice_per_exchange, dice_per_exchange)
+    return [tuple(rolled[start : start + dice_per_exchange]) for start in starts]
+
+
 def _on_wound_transition(state: State, plan: AttackPlan, victim: Victim) -> Transition | None:
     """Build the transition for what the weapon adds to a wound, if that can matter.
 
@@ -162,11 +182,8 @@ class _Exchange:
 
 def _add_target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim = Victim(state, who, faces)
-    exchange_count, _strikes_per_exchange = rolls_and_strikes(plan)
-    dice_per_exchange = 2 if plan.command.aim else 1
-    starts = range(0, exchange_count * dice_per_exchange, dice_per_exchange)
-    # The faces that are known for each exchange. Exchanges with the same faces, or with none, share a transition.
-    known_faces = [tuple(rolled[start : start + dice_per_exchange]) for start in starts]
+    known_faces = _known_faces(plan, rolled)
+    # Exchanges with the same faces, or with none, share a transition.
     transitions = {known: _Exchange(state, plan, victim, faces, known) for known in set(known_faces)}
     harms = {Harm(): 1}
     for known in known_faces:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.analysis.odds.attacks import chance_to_hit
+from tracker.analysis.odds.paths import D20
 from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack, Defence
@@ -17,7 +19,6 @@ from tracker.rules.queries import defence_choices, incoming_weapon
 from tracker.rules.step import Step
 from tracker.session import Session
 from tracker.session.players.standing_defences import waiting_attack
-from tracker.ui.table.prompts.defences import odds_as_rolled
 
 # A defence is suggested only if it lowers the chance of a hit by this much.
 _LEAST_GAIN = Fraction(1, 20)
@@ -53,8 +54,9 @@ class VolleyDefences:
     def hit_chance(self, index: int, defence: Defence) -> Fraction:
         if (index, defence) not in self._hit_chances:
             _threat, state, _attack, rolled = self.attacks[index]
-            odds = odds_as_rolled(state, self._defended(index, defence), rolled)
-            self._hit_chances[index, defence] = odds.hit[self._who]
+            step = Step(state, NoDice(), force=True)
+            attack = self._defended(index, defence)
+            self._hit_chances[index, defence] = chance_to_hit(step, attack, self._who, D20, rolled)
         return self._hit_chances[index, defence]
 
     def refusal(self, index: int, defence: Defence) -> CommandError | None:
