@@ -1,4 +1,4 @@
-"""Run the storage, session and command-line tests on a Windows Python, under Wine. Needs wine and micromamba."""
+"""Run the storage, session and command-line tests on a Windows Python, under Wine. Needs wine, micromamba and ld."""
 
 import os
 import shutil
@@ -12,9 +12,14 @@ PYTHON = WORK / "python"
 PACKAGES = WORK / "python/Lib/site-packages"
 VERSION = "3.11"
 # pip reads environment markers for the system that it runs on, so what only Windows needs is named here.
-# Later releases of jsonschema load a library that Wine 8 lacks.
-TEST_REQUIREMENTS = ("colorama", "hypothesis", "jsonschema<4.18", "pytest")
+TEST_REQUIREMENTS = ("colorama", "hypothesis", "jsonschema", "pytest")
 DEFAULT_TESTS = ("tests/storage", "tests/session", "tests/cli")
+# Packages written in Rust, such as the reader of XLSX, get random bytes from a library that Wine 8 lacks.
+# This describes one with no code, which forwards the call to an older library.
+RANDOM_LIBRARY = """LIBRARY bcryptprimitives.dll
+EXPORTS
+ProcessPrng = advapi32.SystemFunction036
+"""
 
 
 def run(*command):
@@ -26,6 +31,9 @@ def install():
     if not (PYTHON / "python.exe").exists():
         packages = ("--platform", "win-64", "--channel", "conda-forge", f"python={VERSION}")
         run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *packages)
+    definition = WORK / "bcryptprimitives.def"
+    definition.write_text(RANDOM_LIBRARY, "ascii")
+    run("ld", "-m", "i386pep", "--shared", "--entry", "0", "-o", PYTHON / "bcryptprimitives.dll", definition)
     pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
     shutil.rmtree(WORK / "wheel", ignore_errors=True)
     run(*pip, "wheel", "--no-deps", "--wheel-dir", WORK / "wheel", ROOT)
@@ -58,7 +66,7 @@ def _names_not_copied(folder, names):
 
 
 if __name__ == "__main__":
-    missing = [program for program in ("wine", "micromamba") if not shutil.which(program)]
+    missing = [program for program in ("wine", "micromamba", "ld") if not shutil.which(program)]
     if missing:
         sys.exit(f"Install {' and '.join(missing)} first.")
     install()
