@@ -20,7 +20,7 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.bench $(ARGS)
 
-# The storage, session and command-line tests on a Windows Python. It needs wine and micromamba.
+# The storage, session and command-line tests on a Windows Python. It needs wine, micromamba and ld.
 windows: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.windows_check $(ARGS)
 

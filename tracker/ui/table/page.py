@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from tracker.fight.commands import HideZone, Vent
 from tracker.fight.history import Played
@@ -14,6 +15,7 @@ from tracker.storage.saves.links import links_file, load_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, Tone, joined
+from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.heading import fight_heading
@@ -45,7 +47,7 @@ from tracker.ui.table.sharing.move_receiver import MoveReceiver
 from tracker.ui.table.sharing.phones import Phones
 from tracker.ui.table.sharing.race_guard import RaceGuard
 from tracker.ui.table.turn.panel import TurnPanel
-from tracker.ui.table.tutorial.lesson import Lesson, has_lesson
+from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS, Lesson, has_lesson
 
 _FEWEST_SHEET_ROWS = 3
 _NARROWEST_FULL_HEADER = 60
@@ -84,6 +86,14 @@ class TablePage(FightPage):
         self.typed_lines: list[tuple[int, str]] = []
         self._has_just_corrected_die = False
         self.prompts.resume()
+
+    def keys_of(self, action: Action[Any]) -> list[str]:
+        """In the tutorial, a key that the lesson shares with another action is the lesson's."""
+        keys = super().keys_of(action)
+        if self.lesson is None or any(action.id == own.id for own in LESSON_ACTIONS):
+            return keys
+        taken = [key for own in LESSON_ACTIONS if own.applies(self) for key in self.keys_of(own)]
+        return [key for key in keys if key not in taken]
 
     # The moment that is shown, and what a form is given.
 

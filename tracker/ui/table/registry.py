@@ -122,11 +122,6 @@ def _has_started(table: TableParts) -> bool:
     return table.runner.next_state.started
 
 
-def _may_loot(table: TableParts) -> bool:
-    """Until the tutorial's fight is over, Ctrl+L is the lesson's key."""
-    return table.lesson is None or table.session.state.ended
-
-
 def _set_down(who: int, is_down: bool) -> c.Command:
     return c.SetCondition((who,), "down" if is_down else "ready")
 
@@ -244,7 +239,7 @@ ACTIONS: list[Action[Any]] = [
     *_task(
         N_("Things and money"),
         _form("give", "ctrl+g", c.Give),
-        _form("loot", "& ctrl+l", c.Loot, applies=_may_loot),
+        _form("loot", "& ctrl+l", c.Loot),
         _form("gain", "$ f4", c.Gain),
         _form("lose", "", c.Lose),
     ),
