@@ -18,7 +18,7 @@ from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_link
 from tracker.ui.table.sharing.race_guard import SECONDS_TO_NOTICE
 
 PHONES = 10
-LONGEST_WAIT = 0.2
+LONGEST_WAIT = 0.1
 
 
 class Phone:
@@ -152,8 +152,8 @@ def with_phones(folder, report):
             times["label"] += [key_time(baseline, "n") for _key in range(3)]
     label = median(times["label"])
     for name in ("next", "attack"):
-        report(f"key to paint, {name}, ten phones, median", median(times[name]), label, 3.5)
-        report(f"key to paint, {name}, ten phones, 95th pct.", p95(times[name]), label, 6)
+        report(f"key to paint, {name}, ten phones, median", median(times[name]), label, 3)
+        report(f"key to paint, {name}, ten phones, 95th pct.", p95(times[name]), label, 4)
     report("a command to the last of ten pages", median(times["page"]), LONGEST_WAIT, 1)
     report("a phone's answer to the table", median(times["answer"]), LONGEST_WAIT, 1)
     report("a phone's deed to the table", median(times["deed"]), LONGEST_WAIT, 1)

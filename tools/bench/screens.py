@@ -80,8 +80,8 @@ def start_up(folder, report):
             russian.append(terminal.seconds_to_start)
         with started(BASELINE, "Change") as terminal:
             theirs.append(terminal.seconds_to_start)
-    report("start to first full table", median(ours), median(theirs), 1.8)
-    report("the same in Russian", median(russian), median(theirs), 1.8)
+    report("start to first full table", median(ours), median(theirs), 1.6)
+    report("the same in Russian", median(russian), median(theirs), 1.6)
 
 
 def seeking(folder, report):
@@ -168,8 +168,8 @@ def keys(folder, report):
                 play_turn(terminal, times)
         (memory, idle), (label_memory, label_idle) = at_rest(at_usual), at_rest(baseline)
     for name, times in usual.items():
-        report(f"key to paint, {name}, median", median(times), median(labels), 3.5)
-        report(f"key to paint, {name}, 95th percentile", p95(times), median(labels), 6)
+        report(f"key to paint, {name}, median", median(times), median(labels), 3)
+        report(f"key to paint, {name}, 95th percentile", p95(times), median(labels), 4)
     for title, larger in (("200 combatants", crowded), ("at command 5,000", long)):
         for name, times in larger.items():
             report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 1.5)
