@@ -28,6 +28,7 @@ PRIVATE_PARTS = {
     "_dirty_widgets",
     "_handle_exception",
     "_index_to_line",
+    "_on_timer_update",
     "_scroll_update",
     "_update_lines",
     "_watch_selection",
@@ -58,6 +59,11 @@ def test_the_drivers_still_make_their_parser_by_that_name(driver):
 
 def test_a_screen_still_keeps_its_bindings_and_dirty_widgets_there():
     assert {"_bindings", "_dirty_widgets"} <= set(vars(Screen()))
+
+
+def test_a_screen_still_lays_itself_out_by_that_call():
+    assert list(inspect.signature(Screen._on_timer_update).parameters) == ["self"]
+    assert "self._refresh_layout(" in inspect.getsource(Screen._on_timer_update)
 
 
 def test_a_scroll_view_still_sets_its_bar_by_that_call():

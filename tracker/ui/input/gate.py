@@ -65,7 +65,8 @@ class Gate:
 async def _wait_until_caught_up(node: MessagePump) -> None:
     """Wait until a node has handled all the messages sent to it, or has stopped."""
     reached = asyncio.get_running_loop().create_future()
-    if node.is_running and node.call_later(reached.set_result, None):
+    # Textual reads a callback's signature, which is slow for a method that is written in C.
+    if node.is_running and node.call_later(lambda: reached.set_result(None)):
         futures = [reached]
         # The app itself has no task, and outlives the gate.
         if not isinstance(node, App):

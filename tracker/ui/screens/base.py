@@ -1,5 +1,6 @@
 """Base classes of the ordinary screens, which give each a message, a bar of keys and a guard against errors."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.message: Span | None = None
         self.key_bar = Lines(self._key_bar_rows, id="keys")
         self._is_laid_out = False
+        self._is_changing = False
         self._has_styles = self.app.stylesheet.has_source(str(self.CSS_PATH), "")
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
@@ -56,14 +58,25 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         event.refresh_styles = not self._has_styles
         self._has_styles = True
         if not self._is_laid_out:
-            self.call_after_refresh(self._paint_first)
+            # The app gets to this once it has removed the screen before, after which it asks for a new layout.
+            self.app.call_later(self.run_worker, self._paint_first)
         self.resumed()
 
     def resumed(self) -> None:
         """React to becoming the top screen, when it opens or when a dialog over it closes."""
         self.redraw()
 
-    def _paint_first(self) -> None:
+    def on_idle(self) -> None:
+        """Lay out a new screen at once. Textual would wait for the next frame before each pass."""
+        if not self._is_laid_out:
+            self._on_timer_update()
+
+    async def _paint_first(self) -> None:
+        """Paint the screen as soon as its widgets have handled their messages and stopped changing."""
+        nodes = self.walk_children(with_self=True)
+        while self._is_changing or any(node.is_running and node.message_queue_size for node in nodes):
+            self._is_changing = False
+            await asyncio.sleep(0)
         self._is_laid_out = True
         self._compositor_refresh()
 
@@ -75,6 +88,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         if self._is_laid_out:
             super()._compositor_refresh()
         else:
+            self._is_changing = True
             self._dirty_widgets.clear()
 
     def say(self, text: str, tone: Tone = "plain") -> None:
