@@ -26,6 +26,16 @@ _SECONDS_TO_SHOW = 0.2
 _OUT_OF_SIGHT = Region(0, -2, 1, 1)
 
 
+def _size_classes(size: Size) -> dict[str, bool]:
+    """Say which of the stylesheet's classes a window of this size has."""
+    return {
+        "-narrow": size.width < 70,
+        "-wide": size.width >= 110,
+        "-short": size.height < 18,
+        "-tall": size.height >= 32,
+    }
+
+
 class PageScreen(Screen[None]):
     """Shows one `Page` in a header, columns of panels and a footer. A large mode's overlay replaces the columns."""
 
@@ -34,11 +44,11 @@ class PageScreen(Screen[None]):
     COMPONENT_CLASSES = TONE_CLASSES
     ALLOW_SELECT = False
     AUTO_FOCUS = "LineInput"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-medium"), (110, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-regular"), (32, "-tall")]
 
     def __init__(self, page: Page) -> None:
         super().__init__(classes=page.style)
+        # Textual's own breakpoints are set after the first layout, which would then be styled and made twice.
+        self.update_classes(_size_classes(self.app.size), update=False)
         self.page = page
         names = ["header", *(name for column in page.layout for name in column), "overlay", "footer"]
         self.panels = {name: Panel(name) for name in names}
@@ -69,9 +79,22 @@ class PageScreen(Screen[None]):
         self.page.handle = self.handle
         self.handle(lambda: None)
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
         """Paint again, since a screen that stood over this one may have changed the fight or the language."""
+        if not self._panel_sizes:
+            # It is new, and has just been styled.
+            event.refresh_styles = False
         self.handle(lambda: None)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.update_classes(_size_classes(event.size), animate=False)
+
+    def _compositor_refresh(self) -> None:
+        """Paint nothing until the panels know their sizes, since they would be empty."""
+        if self._panel_sizes:
+            super()._compositor_refresh()
+        else:
+            self._dirty_widgets.clear()
 
     def on_panel_resized(self) -> None:
         """Paint once for each change of layout, though every panel reports it."""
@@ -180,7 +203,9 @@ class PageScreen(Screen[None]):
         """Do something to the page, and show what comes of it."""
         self.page.guarded(work)
         self._set_timer()
-        self.paint()
+        # If the work has opened another screen, this one is painted when it comes back.
+        if self.is_active:
+            self.paint()
         work_ahead = self.page.work_ahead()
         if work_ahead is not None:
             self.call_after_refresh(self.page.guarded, work_ahead)
