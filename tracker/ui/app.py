@@ -12,7 +12,7 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.color import Color
-from textual.filter import LineFilter
+from textual.filter import ANSIToTruecolor, LineFilter
 
 from tracker.fight.spelling import printable
 from tracker.loading import loading
@@ -74,7 +74,8 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Return the filters that every line of every screen passes through."""
-        filters = list(super().get_line_filters())
+        # The themes that use this filter have no ANSI colours for it to convert, and it would copy every line.
+        filters = [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
         if has_plain_glyphs():
             filters.append(_PLAIN_GLYPHS)
         return filters

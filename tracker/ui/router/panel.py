@@ -16,7 +16,8 @@ from tracker.text.render.spans import Tone, clip
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.rows import Row, View, width_of
 
-_CACHED_STRIPS = 300
+# A few screenfuls. Each takes some kilobytes.
+_CACHED_STRIPS = 120
 _BLANK_ROW = Row()
 # The screen has these once for all its panels, since styling each panel with them would cost a tenth of the start-up.
 TONE_CLASSES = {f"panel--{tone}" for tone in (*get_args(Tone), "selected", "hover", "frame", "worked", "thumb")}

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
+from rich.segment import Segment
 from textual.content import Content
 from textual.css.styles import RulesMap
 from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions, Visual
+from textual.widget import Widget
 
 from tracker.fight.spelling import printable
 from tracker.text.render.spans import Span, Tone
@@ -50,6 +52,21 @@ def content_of(spans: Sequence[Span], hovered: object = None) -> Content:
     return Content.assemble(*parts)
 
 
+def set_title(box: Widget, title: str) -> bool:
+    """Put a title on a widget's frame. Return whether it had another."""
+    content = content_of([Span(title)])
+    if box.border_title == content.markup:
+        return False
+    box.border_title = content
+    return True
+
+
+def strip_of(content: Content, style: Style, width: int) -> Strip:
+    """Cut or pad a line to the width. Textual's own way also wraps and aligns it, which takes twice as long."""
+    segments = content.render_segments(style)
+    return Strip(Segment.adjust_line_length(segments, width, style.rich_style), width)
+
+
 def link_at(rows: Sequence[Row], x: int, y: int) -> Callable[[], object] | None:
     """Find what a click on this cell does."""
     if x < 0 or not 0 <= y < len(rows):
@@ -77,8 +94,4 @@ class Drawn(Visual):
         return self._height or len(self.draw(width))
 
     def render_strips(self, width: int, height: int | None, style: Style, options: RenderOptions) -> list[Strip]:
-        strips = []
-        for row in self.draw(width):
-            content = content_of(row.spans or [Span(" ")])
-            strips.append(content.render_strips(width, 1, style, options)[0])
-        return strips
+        return [strip_of(content_of(row.spans), style, width) for row in self.draw(width)]

@@ -10,10 +10,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
-from textual.visual import Visual
 
 from tracker.ui.router.rows import Row
-from tracker.ui.widgets.drawn import Draw, content_of, link_at, plain_text
+from tracker.ui.widgets.drawn import Draw, content_of, link_at, plain_text, strip_of
 
 
 @dataclass
@@ -84,15 +83,9 @@ class Lines(ScrollView, can_focus=False):
     def render_line(self, y: int) -> Strip:
         rows = self.rows
         y = y + self.scroll_offset.y
-        width = self.size.width
-        style = self.visual_style
         spans = rows[y].spans if y < len(rows) else ()
-        content = content_of(spans, self._hovered)
-        if not content:
-            return Strip.blank(width, style.rich_style).apply_offsets(0, y)
-        content = self._with_selection(content, y)
-        strips = Visual.to_strips(self, content, width, 1, style, apply_selection=False, pad=True)
-        return strips[0].apply_offsets(0, y)
+        content = self._with_selection(content_of(spans, self._hovered), y)
+        return strip_of(content, self.visual_style, self.size.width).apply_offsets(0, y)
 
     def _with_selection(self, content: Content, y: int) -> Content:
         """Highlight the part of line `y` that is selected with the mouse."""
