@@ -10,17 +10,14 @@ from tracker.fight.spelling import plain
 from tracker.messages import Message
 from tracker.storage.campaign.fights import fight_details
 from tracker.storage.campaign.files import CampaignFiles, Readings, files_with_players, following_file, party_of
-from tracker.storage.disk.paths import (
-    data_folder,
-    is_bundled,
-    own_copy,
-    subfolders,
-    toml_files,
-)
+from tracker.storage.disk.paths import data_folder, is_bundled, own_copy, subfolders, toml_files
 from tracker.storage.saves.index import SaveSummary, saves_in
 from tracker.storage.saves.origins import note_moves, origin_name, origin_path, remember_folder, remembered_folders
 from tracker.storage.saves.save_file import looks_like_save
 from tracker.storage.scenario.index import is_party, is_scenario_file, read_listed
+
+# Saved fights, each with the path that its scenario was last known at.
+_Origins = dict[SaveSummary, Path]
 
 
 def _in_playing_order(encounters: Readings) -> Readings:
@@ -136,20 +133,21 @@ def _scenario_of(campaign: CampaignFiles, save: SaveSummary, origin: Path) -> Pa
     return origin if _has_same_players(campaign, save) else None
 
 
-def _played_saves(folders: Iterable[Path]) -> dict[SaveSummary, Path]:
-    """Return the fights of these folders, each with the path that its scenario was last known at."""
+def _played_saves(folders: Iterable[Path], known: _Origins) -> _Origins:
+    """Return the fights of these folders. An origin is slow to find, so those that are `known` are not sought."""
     distinct = {folder.resolve(): folder for folder in reversed(list(folders))}
     saves = [save for folder in distinct.values() for save in saves_in(folder)]
     played = [save for save in saves if save.origin and not save.is_untouched and not save.is_simulated]
     # No path can hold a zero, but a save that was edited by hand may.
-    return {save: Path(origin_path(save.origin, save.path)) for save in played if "\0" not in save.origin}
+    played = [save for save in played if "\0" not in save.origin]
+    return {save: known.get(save) or Path(origin_path(save.origin, save.path)) for save in played}
 
 
-def _add_fights(campaign: CampaignFiles, saves: Path) -> None:
+def _add_fights(campaign: CampaignFiles, saves: Path, known: _Origins) -> None:
     """Find a campaign's fights, and note where the scenarios of those from before a move are now."""
     homes = dict.fromkeys([campaign.party.parent, *(file.parent for file in campaign.encounters)])
     beside = [folder for home in homes for folder in (home, home / "saves", home.parent / "saves")]
-    origins = _played_saves([saves, data_folder() / "saves", *beside])
+    origins = _played_saves([saves, data_folder() / "saves", *beside], known)
     found = {save: _scenario_of(campaign, save, origin) for save, origin in origins.items()}
     # An encounter that is gone cannot be matched by name, so its fight follows the others from its old folder.
     new_folders = {origins[save].parent: file.parent for save, file in found.items() if file and file != origins[save]}
@@ -164,6 +162,7 @@ def _add_fights(campaign: CampaignFiles, saves: Path) -> None:
         campaign.played_from[save.path] = file
         if file != origin:
             moves.append((save.origin, save.path, file))
+            known[save] = file
     places = {file: place for place, file in enumerate(campaign.encounters)}
     # A save has its time to the second, and a script can play several fights in one.
     campaign.fights.sort(key=lambda fight: (fight.begun, places.get(campaign.played_from[fight.path], len(places))))
@@ -172,24 +171,25 @@ def _add_fights(campaign: CampaignFiles, saves: Path) -> None:
         remember_folder(campaign.party.parent)
 
 
-def _lost_fights(saves: Path) -> dict[Path, list[SaveSummary]]:
+def _lost_fights(origins: _Origins) -> dict[Path, list[SaveSummary]]:
     """Return the fights whose scenario's folder is not where it was, by that folder."""
     lost: dict[Path, list[SaveSummary]] = {}
-    for save, origin in _played_saves([saves]).items():
+    for save, origin in origins.items():
         if origin.is_absolute() and not _is_folder(origin.parent):
             lost.setdefault(origin.parent, []).append(save)
     return lost
 
 
-def lost_campaigns(saves: Path) -> dict[Path, int]:
-    """Count the players' fights from each folder that has moved out of sight. Call it after `find_campaigns`."""
-    lost = _lost_fights(saves)
+def lost_campaigns(saves: Path, found: Iterable[CampaignFiles] = ()) -> dict[Path, int]:
+    """Count the players' fights from each folder that has moved out of sight, once the others have been `found`."""
+    known = {fight: campaign.played_from[fight.path] for campaign in found for fight in campaign.fights}
+    lost = _lost_fights(_played_saves([saves], known))
     return {folder: len(fights) for folder, fights in lost.items() if fight_details(fights[0].path).players}
 
 
-def _likely_new_places(saves: Path) -> list[Path]:
+def _likely_new_places(origins: _Origins) -> list[Path]:
     """Guess where lost folders are now: renamed, or moved a little way from their old place or the current one."""
-    names = {old: {origin_name(fight.origin) for fight in fights} for old, fights in _lost_fights(saves).items()}
+    names = {old: {origin_name(fight.origin) for fight in fights} for old, fights in _lost_fights(origins).items()}
     gone = [folder for folder in remembered_folders() if not _is_folder(folder)]
     inside = cache(subfolders)
     places = []
@@ -206,13 +206,14 @@ def _likely_new_places(saves: Path) -> list[Path]:
 
 def find_campaigns(saves: Path) -> list[CampaignFiles]:
     """List the GM's own campaigns, the one that was played last first."""
-    readings = _read_folders([*_usual_folders(), *_likely_new_places(saves)])
+    origins = _played_saves([saves], known={})
+    readings = _read_folders([*_usual_folders(), *_likely_new_places(origins)])
     campaigns = []
     # After a move the fights go to the party that was written last, and not to an old copy of it.
     for party in sorted(_parties_in(readings), key=os.path.getmtime, reverse=True):
         if not is_bundled(party):
             campaign = _without_fights(party, readings)
-            _add_fights(campaign, saves)
+            _add_fights(campaign, saves, origins)
             campaigns.append(campaign)
     played = [campaign for campaign in campaigns if campaign.fights]
     played.sort(key=lambda campaign: campaign.fights[-1].begun, reverse=True)
@@ -249,5 +250,5 @@ def open_campaign(path: Path, saves: Path) -> CampaignFiles:
     campaign = _without_fights(party, _read_folders([party.parent.parent, path.parent, *_usual_folders()]))
     if not campaign.encounters and not is_party(campaign.reading, is_included=True):
         raise bad_file(path, Message("This encounter includes no party file. Name the party's file."))
-    _add_fights(campaign, saves)
+    _add_fights(campaign, saves, known={})
     return campaign

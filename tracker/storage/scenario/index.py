@@ -1,6 +1,7 @@
 """List the scenarios and party files that the GM can open. Each is read once, for as long as it does not change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -44,16 +45,17 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
     leading_names = _LEADING_IN_RUSSIAN if in_russian else _LEADING_IN_ENGLISH
     leading_originals = [(bundled_folder() / f"{name}.toml").resolve() for name in leading_names]
     leading = [copies.get(file, file) for file in leading_originals]
-    listed = {file: read_listed(path) for file, path in paths.items()}
+    listed = {file: _listed(path, file) for file, path in paths.items()}
     readings = {file: entry.reading for file, entry in listed.items() if entry.reading}
     included = {other for reading in readings.values() for other in reading.files[1:]}
     previous = _previous_scenarios(readings)
 
     def sort_key(file: Path) -> tuple[object, ...]:
-        series = [file]
-        while series[-1] in previous and previous[series[-1]] not in series:
-            series.append(previous[series[-1]])
-        first_file = series[-1]
+        first_file = file
+        series = {file}
+        while first_file in previous and previous[first_file] not in series:
+            first_file = previous[first_file]
+            series.add(first_file)
         first = readings[first_file].scenario if first_file in readings else Scenario(file.stem)
         leading_index = leading.index(file) if file in leading else 0
         is_foreign = is_cyrillic(first.title) != in_russian
@@ -67,11 +69,12 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
             return entry
         if is_party(entry.reading, file in included):
             return entry._replace(kind="party")
-        if is_bundled(file) and is_cyrillic(entry.reading.scenario.title) != in_russian:
+        is_shipped = is_bundled(file)
+        if is_shipped and is_cyrillic(entry.reading.scenario.title) != in_russian:
             return entry._replace(kind="foreign")
         if file in leading:
             return entry._replace(kind="lead")
-        if is_bundled(file):
+        if is_shipped:
             return entry._replace(kind="demo")
         return entry
 
@@ -87,6 +90,11 @@ def scenarios_including(file: Path, *folders: Path) -> list[Path]:
 def is_scenario_file(path: Path) -> bool:
     """Tell a scenario, even a faulty one, from another program's TOML, which begins with no key of a scenario's."""
     return _has_scenario_keys(path.absolute(), stamp_of(path))
+
+
+@lru_cache(maxsize=4096)
+def _is_save(path: Path, _stamp: object) -> bool:
+    return looks_like_save(path)
 
 
 @lru_cache(maxsize=4096)
@@ -108,13 +116,15 @@ def _find_files(folders: Iterable[Path]) -> dict[Path, Path]:
     paths: list[Path] = []
     for folder in distinct_folders.values():
         paths += filter(is_scenario_file, toml_files(folder))
-    paths += scenario_files()
-    return {path.resolve(): path for path in paths if not looks_like_save(path)}
+    paths += [path for path in scenario_files() if not _is_save(path.absolute(), stamp_of(path))]
+    return {path.resolve(): path for path in paths}
 
 
 def _copies_among(files: dict[Path, Path]) -> dict[Path, Path]:
     """Return the GM's copy of each bundled file that has one."""
-    copies = {file: own_copy(file) for file in files}
+    # A copy has the name of its original, and most names occur once.
+    names = Counter(path.name for path in files.values())
+    copies = {file: own_copy(file) for file in files if names[file.name] > 1}
     return {file: copy for file, copy in copies.items() if copy != file and copy in files}
 
 
@@ -129,8 +139,12 @@ def _previous_scenarios(readings: dict[Path, Reading]) -> dict[Path, Path]:
 
 
 def read_listed(path: Path) -> ListedScenario:
+    return _listed(path, path.resolve())
+
+
+def _listed(path: Path, full_path: Path) -> ListedScenario:
     try:
-        return ListedScenario(path, "scenario", _read_cached(path.resolve()))
+        return ListedScenario(path, "scenario", _read_cached(full_path))
     except BadFile as error:
         return ListedScenario(path, "scenario", None, error)
 

@@ -123,8 +123,10 @@ def _starting_entries(app_state: AppState, ask_for_file: Callable[[], object]) -
     def entry(title: str, choose: Callable[[], object], about: str) -> HomeEntry:
         return HomeEntry(_("Scenarios"), title, "", choose, about=about)
 
+    def play_blank() -> None:
+        app_state.ask(requests.PlayScenario(blank_scenario(_("New fight"))))
+
     prepare = partial(app_state.ask, requests.Prepare(None))
-    play_blank = partial(app_state.ask, requests.PlayScenario(blank_scenario(_("New fight"))))
     return [
         entry(_("Prepare a new encounter"), prepare, _("Pick combatants from the library, arm them, and simulate.")),
         entry(_("A blank fight"), play_blank, _("Go to an empty table, and add combatants as they come.")),
@@ -147,7 +149,8 @@ def list_home_entries(app_state: AppState, ask_for_file: Callable[[], object]) -
         entries.append(_save_entry(app_state, _("Carry on"), unfinished[0]))
     entries += [_draft_entry(app_state, path, title) for path, title in unsaved_drafts().items()]
     entries += [_campaign_entry(app_state, campaign) for campaign in campaigns]
-    entries += [_lost_entry(folder, count, ask_for_file) for folder, count in lost_campaigns(app_state.saves).items()]
+    for folder, count in lost_campaigns(app_state.saves, campaigns).items():
+        entries.append(_lost_entry(folder, count, ask_for_file))
     if not campaigns:
         entries += scenarios_by_kind.pop("lead", [])
     entries += scenarios_by_kind["scenario"]
