@@ -124,3 +124,19 @@ def test_what_is_no_campaign_is_refused():
     for path, words in ((save, "saved fight"), (Path("empty"), "No party file"), (folder.parent, "Several parties")):
         with pytest.raises(BadFile, match=words):
             opened(path)
+
+
+@pytest.mark.parametrize(
+    ("folder", "file", "title"),
+    [
+        ("salt", "party", "salt"),
+        ("salt", "crew", "crew"),
+        ("salt", "party-2", "Ida 1, Ida 2, Ida 3…"),
+        ("scenarios", "party", "Ida 1, Ida 2, Ida 3…"),
+    ],
+)
+def test_a_party_with_no_title_goes_by_its_file_or_its_folder_or_its_players(folder, file, title):
+    party = Path(folder, f"{file}.toml")
+    party.parent.mkdir(exist_ok=True)
+    party.write_text('combatant = [{ name = "Ida", count = 4, player = true }]')
+    assert opened(party).title == title

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from tracker.fight.state import Combatant, State, opening_state
 from tracker.storage.campaign.fights import belongings, fight_details, was_left_behind
-from tracker.storage.disk.paths import (
-    next_scenario,
-    own_copy,
-)
+from tracker.storage.disk.paths import is_bundled, next_scenario, own_copy
 from tracker.storage.saves.index import SaveSummary, move_save
 from tracker.storage.saves.origins import note_moves
 from tracker.storage.scenario.index import ListedScenario, is_party, read_listed
 from tracker.storage.scenario.reading import Reading
 
 Readings = dict[Path, Reading]
+_COMMON_NAMES = ("party", "отряд")
+_MOST_NAMES_IN_TITLE = 3
 
 
 @dataclass
@@ -34,12 +33,17 @@ class CampaignFiles:
 
     @property
     def title(self) -> str:
-        """The party file's title. A file that has none and a common name goes by its folder."""
+        """The party file's title. A file that has none and a common name goes by its folder, or its players."""
         if self.reading.files[0].resolve() == self.party and self.reading.scenario.title != self.party.stem:
             return self.reading.scenario.title
-        if self.party.stem in ("party", "отряд") and self.party.parent.name not in ("", "scenarios"):
+        if self.party.stem.rstrip("-0123456789") not in _COMMON_NAMES:
+            return self.party.stem
+        if self.party.stem in _COMMON_NAMES and self.party.parent.name not in ("", "scenarios"):
             return self.party.parent.name
-        return self.party.stem
+        players = [sheet.name for sheet in self.reading.scenario.combatant if sheet.player]
+        if len(players) > _MOST_NAMES_IN_TITLE:
+            return ", ".join(players[:_MOST_NAMES_IN_TITLE]) + "…"
+        return ", ".join(players) or self.party.stem
 
     def file_of(self, name: str) -> Path:
         """Return the file that a member is written in."""
@@ -54,8 +58,9 @@ class CampaignFiles:
         return state, [member for member in state.roster if self.file_of(member.name) in files]
 
     def unplayed(self) -> list[Path]:
-        played = {own_copy(file) for file in self.played_from.values()}
-        return [file for file in self.encounters if own_copy(file) not in played]
+        """List the encounters with no fight. A bundled one and the GM's copy of it count as one."""
+        played = set(map(_copy_if_bundled, self.played_from.values()))
+        return [file for file in self.encounters if _copy_if_bundled(file) not in played]
 
     def next_encounter(self) -> ListedScenario | None:
         """Return the encounter that the last fight's names as its next, or else the first that is not played."""
@@ -88,6 +93,10 @@ class CampaignFiles:
             scenario = self.played_from[fight.path]
             moved = move_save(fight.path, self.party.parent / "saves")
             note_moves([(fight.origin, moved, scenario)])
+
+
+def _copy_if_bundled(file: Path) -> Path:
+    return own_copy(file) if is_bundled(file) else file
 
 
 def _file_of(reading: Reading, name: str) -> Path:
