@@ -128,3 +128,18 @@ def test_a_campaign_that_has_moved_out_of_sight_asks_for_its_folder():
         assert [fight.title for fight in hands.top.campaign.fights] == ["The well"]
 
     at_home().run(scene)
+
+
+def test_things_that_a_member_has_none_of_are_not_shown():
+    party = write_campaign() / "party.toml"
+    party.write_text(party.read_text().replace("credits = 120", "credits = 120, medkit = 0"))
+    play(party.with_name("well.toml"))
+
+    async def scene(hands):
+        await hands.type("⏎↓")
+        assert hands.top.current.title == "Ida"
+        assert hands.screen.count("credits 120") == 2
+        assert "medkit" not in hands.screen
+        assert "Next encounter · " in hands.screen
+
+    at_home().run(scene)

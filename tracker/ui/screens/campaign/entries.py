@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from tracker.fight.state import Combatant, State
 from tracker.storage.campaign.files import CampaignFiles
 from tracker.storage.saves.index import SaveSummary
@@ -121,7 +123,15 @@ def _member_entry(page: PageHost, state: State, member: Combatant) -> PageEntry:
     below = [Span(things, "dim")] if things else []
     edit = partial(page.edit_member, member)
     item = ChoiceItem([Span(member.name)], edit, [health], things, _("Party"), below)
-    return PageEntry(member.name, item, partial(sheet_rows, state, member), file=page.campaign.party)
+    details = partial(sheet_rows, state, _without_spent_things(member))
+    return PageEntry(member.name, item, details, file=page.campaign.party)
+
+
+def _without_spent_things(member: Combatant) -> Combatant:
+    """A count of zero is news during a fight, and only clutter between fights."""
+    items = {key: count for key, count in member.sheet.items.items() if count}
+    grenades = {key: count for key, count in member.sheet.grenades.items() if count}
+    return replace(member, sheet=replace(member.sheet, items=items, grenades=grenades))
 
 
 def _fight_entry(page: PageHost, fight: SaveSummary) -> PageEntry:

@@ -34,7 +34,7 @@ from tracker.ui.screens.campaign.entries import PageEntry, list_page_entries
 from tracker.ui.screens.campaign.search import FightSearch
 from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, QuestionDialog, ReaderDialog
 from tracker.ui.widgets.choices import Choices
-from tracker.ui.widgets.drawn import content_of
+from tracker.ui.widgets.drawn import set_title
 from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.lines import Lines
 
@@ -47,7 +47,7 @@ class _NextEstimate(Estimate):
     """An estimate that says what it is of, since any row may be highlighted below it."""
 
     def _spans(self) -> list[Span]:
-        return [Span(_("Next:") + " ", "dim"), *super()._spans()]
+        return [Span(_("Next encounter") + " · ", "dim"), *super()._spans()]
 
 
 def _is_on_fight(page: "CampaignScreen") -> bool:
@@ -129,9 +129,7 @@ class CampaignScreen(MainScreen):
         reading = self.upcoming.reading if self.upcoming else None
         self._estimate.visible = self.upcoming is not None
         self._estimate.show(reading.scenario if reading else None)
-        title = content_of([Span(self.current.title)])
-        if self._details.border_title != title.markup:
-            self._details.border_title = title
+        if set_title(self._details, self.current.title):
             self._details.scroll_to(y=0, animate=False)
         super().redraw()
 
