@@ -20,7 +20,7 @@ from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import BaseScreen, Hints
 from tracker.ui.widgets.choices import Choices
-from tracker.ui.widgets.drawn import Draw, content_of
+from tracker.ui.widgets.drawn import Draw, set_title
 from tracker.ui.widgets.inputs import PlainInput
 from tracker.ui.widgets.lines import Lines
 
@@ -40,7 +40,7 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         self.set_heading(title)
 
     def set_heading(self, title: str) -> None:
-        self.frame.border_title = content_of([Span(title)])
+        set_title(self.frame, title)
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -126,6 +126,7 @@ class PickerDialog(Dialog):
         Binding("pageup", f"move(-{PAGE_LINES})", priority=True),
         Binding("pagedown", f"move({PAGE_LINES})", priority=True),
     ]
+    has_search: ClassVar[bool] = True
 
     def __init__(self, app_state: AppState, title: str, items: Sequence[ChoiceItem]) -> None:
         super().__init__(app_state, title, "tall")
@@ -134,12 +135,14 @@ class PickerDialog(Dialog):
         self._choices = Choices()
 
     def compose_body(self) -> ComposeResult:
-        yield self._query
+        if self.has_search:
+            yield self._query
         yield self._choices
 
     def on_mount(self) -> None:
         self._choices.show(self.found(""))
-        self.set_focus(self._query, scroll_visible=False)
+        if self.has_search:
+            self.set_focus(self._query, scroll_visible=False)
 
     def found(self, query: str) -> Sequence[ChoiceItem]:
         """List the items to show for a query."""

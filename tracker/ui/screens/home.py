@@ -29,7 +29,7 @@ from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, QuestionDialog,
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.home_entries import HomeEntry, detail_rows, list_home_entries
 from tracker.ui.widgets.choices import Choices
-from tracker.ui.widgets.drawn import content_of
+from tracker.ui.widgets.drawn import set_title
 from tracker.ui.widgets.lines import Lines
 
 
@@ -86,10 +86,8 @@ class HomeScreen(MainScreen):
     def redraw(self) -> None:
         if self._language != language():
             self._reload_entries()
-        title = content_of([Span(self.current.title)])
-        if self._details.border_title != title.markup:
-            self._details.border_title = title
-            self._details.scroll_to(y=0)
+        if set_title(self._details, self.current.title):
+            self._details.scroll_to(y=0, animate=False)
         super().redraw()
 
     def action_move(self, step: int) -> None:
@@ -192,9 +190,10 @@ class HomeScreen(MainScreen):
     def _show_fight(self, save: SaveSummary) -> None:
         """Show a fight with its notes and recap: on its campaign's page, if it has one."""
         for entry in self.choices:
-            fights = entry.campaign.fights if entry.campaign else []
-            for fight in fights:
-                if entry.campaign and fight.path.absolute() == save.path.absolute():
+            if entry.campaign is None:
+                continue
+            for fight in entry.campaign.fights:
+                if fight.path.absolute() == save.path.absolute():
                     self.app_state.ask(requests.ShowCampaign(entry.campaign, fight.path))
                     return
         self._list.go_to([entry.save for entry in self.choices].index(save))

@@ -3,12 +3,9 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from platformdirs import user_downloads_path
 from textual import events
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
 from tracker.storage.spreadsheets.characters import find_layouts
@@ -19,12 +16,10 @@ from tracker.text.render.spans import Span
 from tracker.ui.fields import TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose
-from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Dialog
+from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.import_preview import ImportPreview
-from tracker.ui.widgets.choices import Choices
 
 _MOST_FILES = 30
 
@@ -81,48 +76,22 @@ class _PathForm(FormDialog):
         super().__init__(prep.app_state, _("Characters from a spreadsheet"), [field], submit, about)
 
 
-class ImportSourceDialog(Dialog):
-    """A list of files. Nothing in it has the focus, so that pasted rows reach it whole."""
+class ImportSourceDialog(PickerDialog):
+    """A list of files. It has no search to take the focus, so that pasted rows reach it whole."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose"),
-        Binding("up", "move(-1)"),
-        Binding("down", "move(1)"),
-    ]
+    has_search = False
 
     def __init__(self, prep: PrepHost) -> None:
-        super().__init__(prep.app_state, _("Characters from a spreadsheet"), "tall")
-        self._prep = prep
-        self._choices = Choices()
-
-    def compose_body(self) -> ComposeResult:
-        yield self._choices
-
-    def on_mount(self) -> None:
-        prep = self._prep
         items = [
             ChoiceItem([Span(path.name)], partial(_preview_file, prep, path), [Span(path.parent.name, "dim")])
             for path in _nearby_files(prep)
         ]
         items.append(ChoiceItem([Span(_("Another file…"), "strong")], lambda: prep.open_editor(_PathForm(prep))))
-        self._choices.show(items)
+        super().__init__(prep.app_state, _("Characters from a spreadsheet"), items)
+        self._prep = prep
 
     def note_rows(self, width: int) -> list[Row]:
         return prose(_("Or copy the rows with their header, and paste them here."), width, "dim")
-
-    def hints(self) -> Hints:
-        return [("enter", _("choose")), ("down", _("move down")), ("escape", _("close"))]
-
-    def action_move(self, step: int) -> None:
-        self._choices.move(step)
-
-    def action_choose(self) -> None:
-        item = self._choices.current
-        if item is not None and self.is_open:
-            self.close_then(item.choose)
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_choose()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

@@ -34,7 +34,7 @@ from tracker.ui.screens.prep.outline import OutlineRow, build_outline
 from tracker.ui.screens.prep.saving import save_as_dialog, saved_message
 from tracker.ui.screens.prep.sections import last_valid_scenario
 from tracker.ui.widgets.choices import Choices
-from tracker.ui.widgets.drawn import content_of
+from tracker.ui.widgets.drawn import set_title
 from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.lines import Lines
 
@@ -292,15 +292,9 @@ class PrepScreen(MainScreen):
             self._estimate.show(None)
         else:
             self._estimate.show(scenario)
-        titles = {
-            self._roster: combatants_label(len(scenario.combatant)),
-            self._details: self._current_row.title,
-            self._file_panel.widget: self._file_panel.file.name,
-        }
-        for box, title in titles.items():
-            content = content_of([Span(title)])
-            if box.border_title != content.markup:
-                box.border_title = content
+        set_title(self._roster, combatants_label(len(scenario.combatant)))
+        set_title(self._details, self._current_row.title)
+        set_title(self._file_panel.widget, self._file_panel.file.name)
         super().redraw()
         self._file_panel.follow_cursor()
 
