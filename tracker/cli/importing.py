@@ -15,6 +15,7 @@ from tracker.text.language.translation import translated
 if TYPE_CHECKING:
     from tracker.storage.editing.draft import Draft
     from tracker.storage.spreadsheets.characters import Decisions, Imported, Skipped
+    from tracker.storage.spreadsheets.layout import Layout
 
 
 def _open_target(output: str | None, update: bool) -> "Draft":
@@ -45,6 +46,36 @@ def _decisions(columns: tuple[str, ...]) -> "Decisions":
     return decisions
 
 
+def _read_layouts(files: tuple[Path, ...], tab: str | None) -> "tuple[list[Layout], list[Skipped]]":
+    """Return the tabs that hold characters, and those that do not."""
+    from tracker.storage.spreadsheets.characters import find_layouts
+    from tracker.storage.spreadsheets.reading import read_grids
+
+    layouts = []
+    skipped_tabs = []
+    for file in files:
+        found, skipped = find_layouts(read_grids(file, tab))
+        layouts += found
+        skipped_tabs += skipped
+    return layouts, skipped_tabs
+
+
+def _require_columns(decisions: "Decisions", imported: "Imported") -> None:
+    labels = {normalise(column.label) for column in imported.columns}
+    for label in decisions.columns:
+        if label not in labels:
+            raise TrackerError(_("There is no column “{label}”. Check --column.").format(label=label))
+
+
+def _print_account(imported: "Imported", skipped_tabs: list["Skipped"]) -> None:
+    from tracker.storage.spreadsheets.wording import account_lines
+
+    for line in account_lines(imported, skipped_tabs):
+        say(translated(line), to_error=True)
+    if any(column.meaning is None for column in imported.columns):
+        say(_("To take a column, add --column LABEL=skill, =item or =note."), to_error=True)
+
+
 def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[str, Any]:
     return {
         "combatants": [character.table for character in imported.characters],
@@ -69,30 +100,20 @@ def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[s
 def import_sheets(
     files: tuple[Path, ...], output: str | None, update: bool, tab: str | None, columns: tuple[str, ...], as_json: bool
 ) -> None:
-    from tracker.storage.spreadsheets.characters import Imported, find_layouts
+    from tracker.storage.spreadsheets.characters import Imported
     from tracker.storage.spreadsheets.merging import back_up_changed, merge
-    from tracker.storage.spreadsheets.reading import read_grids
-    from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, account_lines, merged_text
+    from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, merged_text
 
     report: dict[str, Any] = {}
     try:
         decisions = _decisions(columns)
         draft = _open_target(output, update)
-        layouts = []
-        skipped_tabs = []
-        for file in files:
-            found, skipped = find_layouts(read_grids(file, tab))
-            layouts += found
-            skipped_tabs += skipped
+        layouts, skipped_tabs = _read_layouts(files, tab)
         imported = Imported(layouts, draft.files.valid_scenario(), decisions)
         report = _account_json(imported, skipped_tabs)
-        for label in decisions.columns.keys() - {normalise(column.label) for column in imported.columns}:
-            raise TrackerError(_("There is no column “{label}”. Check --column.").format(label=label))
+        _require_columns(decisions, imported)
         if not as_json:
-            for line in account_lines(imported, skipped_tabs):
-                say(translated(line), to_error=True)
-            if report["left_out"]:
-                say(_("To take a column, add --column LABEL=skill, =item or =note."), to_error=True)
+            _print_account(imported, skipped_tabs)
         merged = merge(draft, imported, translated(PLAYERS_SIDE))
         backups = back_up_changed(draft) if output else []
         written = draft.files.save() if output else []

@@ -3,11 +3,9 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracker.cli.main import common_options, file_argument, json_option, option, program, say, say_json
-from tracker.cli.opening import find_file, load_fight
-from tracker.errors import TrackerError
+from tracker.cli.opening import combatant_for, find_file, load_started_fight
 from tracker.fight.state import State
 from tracker.session import Session
-from tracker.text.grammar import parse_who
 from tracker.text.language.i18n import N_, _
 
 if TYPE_CHECKING:
@@ -22,13 +20,6 @@ class _Listing(NamedTuple):
     demand: str | None = None
     # The players may not know them.
     is_withheld: bool = False
-
-
-def one_named(state: State, name: str) -> int:
-    match parse_who(name, state):
-        case (int(who),):
-            return who
-    raise TrackerError(_("Name one combatant after --for."))
 
 
 def _for_gm(state: State, who: int | None) -> _Listing:
@@ -114,10 +105,8 @@ def _listing_text(listing: _Listing) -> str:
 @json_option
 @common_options
 def offers(source: str, name: str | None, players: bool, as_json: bool) -> None:
-    session = load_fight(find_file(source))
-    if not session.state.started:
-        session.execute("start")
-    who = None if name is None else one_named(session.state, name)
+    session = load_started_fight(find_file(source))
+    who = combatant_for(session.state, name)
     listing = _for_players(session, who) if players else _for_gm(session.state, who)
     if as_json:
         say_json({"who": listing.name, "demand": listing.demand, "offers": list(map(_offer_json, listing.offers))})

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from tracker.cli.main import saves, say, seed
 from tracker.errors import TrackerError, bad_file
+from tracker.fight.state import State
 from tracker.session import Session
 from tracker.storage.disk.paths import locate
 from tracker.storage.saves.save_file import DamagedSave, Save, looks_like_save, read_save
+from tracker.text.grammar import parse_who
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 
@@ -46,6 +48,24 @@ def load_fight(path: Path) -> Session:
     for warning in reading.warnings:
         say(translated(warning), to_error=True)
     return Session.new(reading.playable, seed())
+
+
+def load_started_fight(path: Path) -> Session:
+    """Load a fight as `load_fight` does, and start it if it has not begun."""
+    session = load_fight(path)
+    if not session.state.started:
+        session.execute("start")
+    return session
+
+
+def combatant_for(state: State, name: str | None) -> int | None:
+    """Find the combatant that `--for` names, if it was given."""
+    if name is None:
+        return None
+    match parse_who(name, state):
+        case (int(who),):
+            return who
+    raise TrackerError(_("Name one combatant after --for."))
 
 
 def require_scenario(path: Path) -> None:

@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 
 from tracker.cli.main import common_options, file_argument, json_option, option, program, say, say_json
-from tracker.cli.offers import one_named
-from tracker.cli.opening import find_file, load_fight
+from tracker.cli.opening import combatant_for, find_file, load_started_fight
 from tracker.storage.disk.files import decode, read_bytes
 from tracker.text.language.i18n import N_, _
 
@@ -30,10 +29,8 @@ def read(source: str, file: str, name: str | None, as_json: bool) -> None:
     from tracker.session.players.written import WrittenTurn
 
     text = _text_of(file)
-    session = load_fight(find_file(source))
-    if not session.state.started:
-        session.execute("start")
-    turn = WrittenTurn(session, text, None if name is None else one_named(session.state, name))
+    session = load_started_fight(find_file(source))
+    turn = WrittenTurn(session, text, combatant_for(session.state, name))
     deeds = []
     lines = []
     for deed in turn.deeds:
@@ -42,7 +39,8 @@ def read(source: str, file: str, name: str | None, as_json: bool) -> None:
         deeds.append({"text": deed.text, "readings": readings, "reasons": reasons})
         lines.append(deed.text)
         for number, (line, reason) in enumerate(zip(readings, reasons, strict=True), start=1):
-            lines.append(f"  {number}. {line}" + (f"  ← {', '.join(reason)}" if reason else ""))
+            because = f"  ← {', '.join(reason)}" if reason else ""
+            lines.append(f"  {number}. {line}{because}")
     if as_json:
         say_json({"who": session.expected_state[turn.author].name, "deeds": deeds})
     else:
