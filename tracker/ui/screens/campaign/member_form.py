@@ -24,12 +24,11 @@ _GEAR_KEYS = ("weapons", "armour", "grenades", "artifacts", "away", "notes")
 
 def _read_count(thing: str, count: int, text: str) -> int:
     """Read a new count, or a change such as `+500`, `-20` or `120+500`."""
-    terms = "".join(text.split()).replace("-", "+-").split("+")
-    if terms == [""]:
-        return 0
-    total = 0 if terms[0] else count
+    text = "".join(text.split()) or "0"
+    if text.startswith(("+", "-")):
+        text = f"{count}{text}"
     try:
-        total += sum(map(int, terms if terms[0] else terms[1:]))
+        total = sum(map(int, text.replace("-", "+-").split("+")))
     except ValueError:
         raise TrackerError(_("Write a whole number, or a change such as +50 or -20.")) from None
     if total < 0:

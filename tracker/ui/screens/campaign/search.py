@@ -71,8 +71,9 @@ class FightSearch(PickerDialog):
         for fight in self._fights:
             details = fight_details(fight.path)
             notes += [(fight, note) for note in matches(details.notes)]
-            if matches(details.names):
-                names.append((fight, ", ".join(matches(details.names))))
+            found_names = matches(details.names)
+            if found_names:
+                names.append((fight, ", ".join(found_names)))
             others += [(fight, text) for text in matches(details.texts)]
         inside = []
         for section, results in ((_("Notes"), notes), (_("Who was there"), names), (_("Also mentioned"), others)):

@@ -143,17 +143,19 @@ class ImportPreview(Dialog):
             for character in imported.characters:
                 if (plain(character.name) in known) == is_known:
                     yield _PreviewRow(section, character.name, _stats_text(character), about=_sheet_text(character))
+        unknown = []
+        taken = []
+        skipped = []
         columns = {normalise(column.label): column for column in imported.columns}
         for label, column in columns.items():
-            if label in self._open_labels and not _names_people(column):
-                yield self._column_row(_("Unknown columns"), column)
-        yield from map(self._gear_row, self._unknown_gear.values())
-        for label, column in columns.items():
             if label not in self._open_labels:
-                yield self._column_row(_("Columns taken"), column)
-        for label, column in columns.items():
-            if label in self._open_labels and _names_people(column):
-                yield self._column_row(_("Skipped"), column)._replace(tone="dim")
+                taken.append(self._column_row(_("Columns taken"), column))
+            elif _names_people(column):
+                skipped.append(self._column_row(_("Skipped"), column)._replace(tone="dim"))
+            else:
+                unknown.append(self._column_row(_("Unknown columns"), column))
+        gear = map(self._gear_row, self._unknown_gear.values())
+        yield from (*unknown, *gear, *taken, *skipped)
         for line in (*self._skipped_tabs, *imported.skipped):
             yield _PreviewRow(_("Skipped"), translated(line.text), Path(line.place).name, "dim")
 
