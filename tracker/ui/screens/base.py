@@ -73,7 +73,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     async def _paint_first(self) -> None:
         """Paint the screen as soon as its widgets have handled their messages and stopped changing."""
-        nodes = self.walk_children(with_self=True)
+        nodes = [self.app, *self.walk_children(with_self=True)]
         while self._is_changing or any(node.is_running and node.message_queue_size for node in nodes):
             self._is_changing = False
             await asyncio.sleep(0)
@@ -81,11 +81,11 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self._compositor_refresh()
 
     def _compositor_refresh(self) -> None:
-        """Paint nothing until the screen is laid out.
+        """Paint nothing until the screen is laid out, nor while a dialog hides it.
 
         Textual would paint a new screen three times as its widgets learn their sizes, which triples the wait.
         """
-        if self._is_laid_out:
+        if self._is_laid_out and self.is_active:
             super()._compositor_refresh()
         else:
             self._is_changing = True
