@@ -1,7 +1,10 @@
 """The Input, the thumbs and hover, through the running app."""
 
+import sys
+
 import pytest
 from textual import events
+from textual.geometry import Region
 
 from tests.ui.driving import Hands, Piloted, mouse
 from tracker.ui.router.rows import Extent
@@ -107,7 +110,7 @@ def test_what_can_be_clicked_lights_up_under_the_mouse():
         x, y = order.content_region.offset
 
         def backdrops():
-            return [next(iter(order.render_line(row))).style.bgcolor for row in (2, 3)]
+            return [next(iter(line)).style.bgcolor for line in order.render_lines(Region(3, 3, 1, 2))]
 
         plain = backdrops()
         await hands.send(mouse(events.MouseMove, x + 8, y + 2))
@@ -131,3 +134,17 @@ def test_the_panels_follow_a_change_of_theme():
 
     hands.run(scene)
     assert [ink > paper for ink, paper in colours] == [True, False]
+
+
+def test_a_painted_line_does_not_keep_itself_in_memory():
+    async def scene(hands):
+        order = hands.top.panels["order"]
+        width = order.region.width
+        [line] = order.render_lines(Region(0, 1, width, 1))
+        assert [part.text for part in line.divide([2, width])] == [line.text[:2], line.text[2:]]
+        assert line.divide([width]) == [line]
+        order.notify_style_update()
+        # Ours, and the call's.
+        assert sys.getrefcount(line) == 2
+
+    Piloted().run(scene)

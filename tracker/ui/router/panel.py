@@ -1,5 +1,6 @@
 """The router's one widget: a panel of fixed size that repaints only the lines that changed."""
 
+from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from rich.cells import cell_len
@@ -16,11 +17,23 @@ from tracker.text.render.spans import Tone, clip
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.rows import Row, View, width_of
 
-# A few screenfuls. Each takes some kilobytes.
-_CACHED_STRIPS = 120
+# Two screenfuls. Each takes some kilobytes.
+_CACHED_STRIPS = 80
 _BLANK_ROW = Row()
 # The screen has these once for all its panels, since styling each panel with them would cost a tenth of the start-up.
 TONE_CLASSES = {f"panel--{tone}" for tone in (*get_args(Tone), "selected", "hover", "frame", "worked", "thumb")}
+
+
+class _Line(Strip):
+    """A strip that is freed as soon as the cache drops it. Textual's keeps itself among the parts that it has cut."""
+
+    __slots__ = ()
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        inside = [cut for cut in cuts if cut <= self.cell_length]
+        if inside == [self.cell_length]:
+            return [self]
+        return super().divide(inside)
 
 
 class Panel(Widget):
@@ -141,7 +154,7 @@ class Panel(Widget):
             return self._hovered[1]
         return None
 
-    def render_line(self, y: int) -> Strip:
+    def _draw_row(self, y: int, width: int) -> list[Segment]:
         """Draw one row of the view, without the frame."""
         row = self.view.rows[y] if y < len(self.view.rows) else _BLANK_ROW
         hovered = self._hovered_link(y)
@@ -158,7 +171,7 @@ class Panel(Widget):
             if span.text:
                 text = printable(span.text.replace("\u00a0", " "))
                 segments.append(Segment(text, self._style(span.tone, backdrop(span.link))))
-        return Strip(segments).adjust_cell_length(self.size.width, self._style("plain", backdrop(None)))
+        return Segment.adjust_line_length(segments, width, self._style("plain", backdrop(None)))
 
     def _draw_edge(self, text: str, is_top: bool, width: int) -> Strip:
         """Draw the top of the frame with the title at its left, or the bottom with the subtitle at its right."""
@@ -168,19 +181,19 @@ class Panel(Widget):
         line = "─" * max(0, width - 3 - cell_len(caption))
         frame = self._style(self._frame_tone)
         if is_top:
-            return Strip([Segment("╭─", frame), Segment(caption, self._style("strong")), Segment(f"{line}╮", frame)])
-        return Strip([Segment(f"╰{line}", frame), Segment(caption, self._style("dim")), Segment("─╯", frame)])
+            return _Line([Segment("╭─", frame), Segment(caption, self._style("strong")), Segment(f"{line}╮", frame)])
+        return _Line([Segment(f"╰{line}", frame), Segment(caption, self._style("dim")), Segment("─╯", frame)])
 
-    def _draw_framed_row(self, y: int) -> Strip:
+    def _draw_framed_row(self, y: int, margin: int, width: int) -> Strip:
         """Draw a row between the sides of the frame. The right side is also the scrollbar."""
         frame = self._style(self._frame_tone)
         border = "│" if self.has_class("box") else ""
-        side = border.ljust(self.styles.gutter.left)
+        side = border.ljust(margin)
         if y in self.thumb:
             right = Segment("┃".rjust(len(side)), self._style("thumb"))
         else:
             right = Segment(side[::-1], frame)
-        return Strip([Segment(side, frame), *self.render_line(y), right])
+        return _Line([Segment(side, frame), *self._draw_row(y, max(0, width - 2 * margin)), right])
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Draw a part of this widget's region, in which the lines may belong to other panels of the column."""
@@ -200,6 +213,7 @@ class Panel(Widget):
         width, height = size
         gutter = self.styles.gutter
         view = self.view
+        filters = self.get_line_filters()
         strips = []
         key: tuple[object, ...]
         for y in lines:
@@ -220,8 +234,8 @@ class Panel(Widget):
                 if is_edge:
                     strip = self._draw_edge(caption, is_top, width)
                 else:
-                    strip = self._draw_framed_row(row_index)
-                for line_filter in self.get_line_filters():
+                    strip = self._draw_framed_row(row_index, gutter.left, width)
+                for line_filter in filters:
                     strip = strip.apply_filter(line_filter, self.styles.background)
                 self._strip_cache[key] = strip
             strips.append(strip)
