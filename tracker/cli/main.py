@@ -10,10 +10,9 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from tracker.cli.click_messages import click_language
 from tracker.errors import Fault, TrackerError
@@ -27,6 +26,9 @@ from tracker.storage.spreadsheets.grid import is_spreadsheet
 from tracker.text.language.i18n import LANGUAGES, N_, _, language, set_language, system_language
 from tracker.text.language.translation import translated
 from tracker.text.render.glyphs import drawable, set_plain_glyphs
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -152,7 +154,9 @@ def saves() -> Path:
     return saves_folder(click.get_current_context().meta.get("saves"))
 
 
-def _complete_file(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+def _complete_file(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
     names = [path.stem for path in (*scenario_files(), *toml_files(saves_folder()))]
     found = [CompletionItem(name) for name in names if typed and name.startswith(typed)]
     return found or [CompletionItem(typed, type="file")]

@@ -6,7 +6,6 @@ from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.session.players.seats import seat_names
 from tracker.storage.disk.paths import new_save_path, saves_folder_for
-from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import links_file, note_next_fight, pass_links
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
 from tracker.text.language.i18n import _
@@ -86,6 +85,7 @@ def page_for(app_state: AppState, request: requests.AppRequest) -> Page | None:
         case requests.ReplayFile(path):
             return _replay_page(app_state, path)
         case requests.WatchFile(path):
+            from tracker.storage.saves.index import SaveFollower
             from tracker.ui.watch import Watch
 
             return Watch(app_state, SaveFollower(path))
