@@ -6,6 +6,7 @@
 | `words`, `cues.toml` | each word's dictionary forms and cues |
 | `scene`, `numbers` | whom and what each word names, and which numbers are dice |
 | `senses`, `fragments` | settle words with two senses, and cut at commas and “and” |
+| `corrections` | applies “no wait, the second” |
 | `references`, `actors`, `moods` | what “there” refers to, who acts, and what is only denied, asked or wished |
 | `features`, `fits`, `ranking` | score each offer against some words |
 | `evidence`, `sequels` | tell a deed from colour, and a new deed from more about the last |

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
-from tracker.text.reader.fragments import Fragment
+from tracker.text.reader.fragments import ACTION_CUES, Fragment
 from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
+_ORDERING = word_set("order go summon throw use duck idle undefended")
 _AUXILIARY_VERBS = word_set("is was has had can will would should could might needs gets")
 
 
@@ -47,13 +48,15 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
         if companion is not None:
             actor = ordered = companion
             fragment.is_order = True
-        elif subject and scene.author in subject.people:
+        elif subject and _is_author(subject, fragments[place : place + 2], scene):
             actor = scene.author
             subject.people = {}
         elif "me" in fragment.cues or "first" in fragment.verbs or "take-this" in fragment.cues:
             actor = scene.author
         elif subject and (max(subject.people.values()) >= OF_ITS_KIND or not is_story):
             actor = None
+        elif ordered is not None and fragment.words[0].text in ("пусть", "пускай"):
+            actor = ordered
         elif "order" in fragment.verbs and actor == scene.author and len(fragments) > 1:
             actor = ordered
         fragment.actor = scene.author if actor is None else actor
@@ -61,10 +64,19 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
             fragment.mood = "talk"
 
 
+def _is_author(name: Word, pair: Sequence[Fragment], scene: Scene) -> bool:
+    """Tell whether a subject is the author. “The warlock”, if it fits an enemy better, needs the author's own gear."""
+    if scene.author not in name.people:
+        return False
+    has_gear = any(word.things for fragment in pair for word in fragment.words)
+    return has_gear or name.people[scene.author] == max(name.people.values())
+
+
 def _heads_list(pair: Sequence[Fragment], name: Word, scene: Scene) -> bool:
     """Tell whether an enemy's name is a target and not a subject, as in “Bandit 1 - axe - 18”."""
     is_bare = all(word.people or word.copy_number for word in pair[0].words)
-    has_means = pair[0].sentence == pair[-1].sentence and any(word.things for word in pair[-1].words)
+    is_deed = any(word.things for word in pair[-1].words) or (pair[-1].cues & ACTION_CUES and not pair[-1].verbs)
+    has_means = pair[0].sentence == pair[-1].sentence and bool(is_deed)
     return is_bare and has_means and scene.friends.isdisjoint(name.people)
 
 
@@ -100,6 +112,9 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
             is_surest = is_surest and "order" in fragment.cues
         before = cues_in(fragment.words[:place])
         is_called = "first" in fragment.verbs and fragment.cues & {"summon", "recall"}
+        if word.text.isascii() and "me" in before and not before & _ORDERING:
+            # “I built Bee” orders nothing.
+            continue
         if is_surest and not is_called and not before & _DONE_TO_COMPANION:
             word.people = {}
             return companion

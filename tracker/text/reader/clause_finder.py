@@ -136,6 +136,10 @@ class ClauseFinder:
             self._take_deed(fragment)
         elif fragment.mood == "talk" and all(word.people for word in fragment.words):
             self._hints += fragment.words
+        elif fragment.mood == "talk" and self._is_story:
+            # A later “him” may be one whom the story has only described.
+            friends = self._rankings.scene.friends
+            self._hints += [word for word in fragment.words if word.people.keys() - friends]
         is_asked_about = fragment.cues & {"question", "unreal"} or fragment.has_question_mark
         if fragment.mood == "done" or "die" in fragment.cues or not (is_asked_about or self._is_story):
             self._give_dice(fragment, self._last)

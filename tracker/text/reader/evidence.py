@@ -42,7 +42,7 @@ def has_unknown_verb(words: Sequence[Word]) -> bool:
 
 
 def _is_attack(option: RankedOption, said: Features, is_story: bool) -> bool:
-    is_idle = "idle" in said.cues
+    is_idle = "idle" in said.cues and "order" not in said.cues
     if option.verb_points >= 2:
         if not is_story or option.is_named or option.thing_points > 0:
             return True
@@ -106,7 +106,8 @@ def is_deed(option: RankedOption, said: Features, is_story: bool) -> bool:
             return option.thing_points > 0
         case "act":
             is_gesture = is_idle and not (said.has_prop and said.cues & {"act", "unarmed", "bash", "shoot"})
-            return not is_gesture and "chatter" not in said.cues and (not is_story or said.has_prop)
+            is_told = said.has_prop and {word.verb for word in said.words} != {"", "gerund"}
+            return not is_gesture and "chatter" not in said.cues and (not is_story or is_told)
     return True
 
 

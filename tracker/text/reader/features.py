@@ -8,14 +8,14 @@ from tracker.fight.state import Combatant, State
 from tracker.text.grammar.vocabulary.small_words import is_body_part, is_body_side
 from tracker.text.language.word_forms import nominative
 from tracker.text.reader.scene import Scene, kinds_of
-from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
+from tracker.text.reader.words import FROM, PREPOSITIONS, Word, cues_in, word_set
 
 # The points for a combatant's own name, and the fewest with which one counts as named.
 NAME = 3.0
 NAMED = 1.4
-_FROM = word_set("из с со от через мимо from off through past across")
 _TOWARDS = word_set("в во на к ко до to into onto toward towards for сторону")
 _BEHIND = word_set("за под behind under")
+_AGAINST = word_set("о об")
 _AT = word_set("в во по at")
 _AT_SPOT = word_set("в во по промеж между под in at for on to through between across into")
 _STRIKING = word_set("attack shoot strike cut stab bash unarmed")
@@ -54,7 +54,7 @@ class Features:
         """The points of each zone as the place that something goes to. The zone that it comes from has none."""
         found: dict[str, float] = {}
         for place, word in enumerate(self.words):
-            if self._preposition(place) not in _FROM:
+            if self._preposition(place) not in FROM:
                 # Of two, the later is the goal.
                 found.update((zone, NAME * sureness + place / 100) for zone, sureness in word.zones.items())
         return found
@@ -77,6 +77,12 @@ class Features:
             who in word.people and (word.previous in _AT or previous.cues & _STRIKING or previous.things)
             for previous, word in pairwise(self.words)
         )
+
+    def is_put_into(self, weapon: str) -> bool:
+        """Tell whether rounds go into a weapon, whatever the verb."""
+        named = [word for word in self.words if weapon in word.things and "loct" not in word.lexeme.tags]
+        is_goal = any(word.previous in ("в", "into") for word in named)
+        return is_goal and "ammo" in self.cues and not self.people
 
     def _preposition(self, place: int) -> str:
         """Return the preposition of a word, which may stand before its adjectives."""
@@ -108,8 +114,25 @@ class Features:
     @cached_property
     def has_prop(self) -> bool:
         """Whether something is done to a door, a crate or the like, and not merely near it."""
-        near = _FROM | _BEHIND | {"у", "к", "near", "by", "to", "over"}
+        near = FROM | _BEHIND | {"у", "к", "near", "by", "to", "over"}
         return any("prop" in word.cues and not word.is_name and word.previous not in near for word in self.words)
+
+    @cached_property
+    def is_handed_over(self) -> bool:
+        """Whether the cases alone give a friend something: «гранату Лиде»."""
+        friends = self._scene.friends
+        has_taker = any(
+            word.people.keys() & friends and self._is_dative(word) and word.previous not in PREPOSITIONS
+            for word in self.words
+        )
+        return has_taker and not any(word.verb or (word.things and "ablt" in word.lexeme.tags) for word in self.words)
+
+    @cached_property
+    def is_handiwork(self) -> bool:
+        """Whether a weapon here would be a tool, with nobody to strike: «поддеваю ломом решётку»."""
+        is_work = "act" in self.cues and not self.has_pronoun and self.cues.isdisjoint(_STRIKING)
+        knocks = any(word.previous in _AGAINST and not word.people for word in self.words)
+        return (self.has_prop or is_work or knocks) and not self.people
 
     @cached_property
     def people(self) -> dict[int, float]:
@@ -153,7 +176,7 @@ class Features:
         for word in self.words:
             if word.copy_number and number:
                 points += 2 if word.copy_number == number else -2
-            if other.sheet.zone in word.zones and not is_friend:
+            if other.sheet.zone in word.zones and not is_friend and word.previous not in _AGAINST:
                 points += 1.4
             if word.describes and any(self._is_weapon(word, key) for key in other.sheet.weapons):
                 points += 2.2
@@ -175,8 +198,11 @@ class Features:
 
     @cached_property
     def counts_times(self) -> bool:
-        """Whether the count is of separate deeds, as in “twice”, and not of the shots in a burst."""
-        return "times" in self.cues and not self.cues & {"burst", "pair", "triple"}
+        """Whether the count is of separate attacks, as in «два одиночных». To fire twice may be one burst."""
+        if self.cues & {"burst", "pair", "triple"}:
+            return False
+        nouns = (word for word in self.words if "times" in word.cues and not word.count)
+        return any(word.lexeme.lemmas.isdisjoint(("раз", "time")) for word in nouns)
 
     @staticmethod
     def _is_dative(word: Word) -> bool:

@@ -54,11 +54,18 @@ def _is_pause(word: Word, previous: Word | None) -> bool:
     return word.text in _PAUSES
 
 
+def _is_bracketed_count(words: Sequence[Word], place: int) -> bool:
+    three = words[place : place + 3] if words[place].text == "(" else words[max(0, place - 2) : place + 1]
+    return [word.text for word in three[::2]] == ["(", ")"] and bool(three[1].count)
+
+
 def _begins_fragment(word: Word, fragment: Fragment) -> bool:
     """Tell whether a word opens a new fragment with no mark before it, as a second verb does in a hurried line."""
     if word.is_in_phrase or ("if" in word.cues and word.verb and fragment.cues & {"if", "when"}):
         return False
     if word.cues & _OPENERS or (word.text == "before" and "die" not in fragment.cues):
+        return True
+    if fragment.words and "retract" in fragment.words[0].cues:
         return True
     finite = ("first", "told")
     return word.verb in finite and bool(word.cues) and any(earlier.verb in finite for earlier in fragment.words)
@@ -67,12 +74,15 @@ def _begins_fragment(word: Word, fragment: Fragment) -> bool:
 def cut_into_fragments(words: Sequence[Word]) -> list[Fragment]:
     fragments = [Fragment()]
     previous = None
-    for word in words:
+    for place, word in enumerate(words):
         current = fragments[-1]
         if word.text[-1] in _SENTENCE_ENDS:
             if word.text == "?":
                 current.words.append(word)
             fragments.append(Fragment(sentence=current.sentence + 1, is_next=word.text == ";"))
+        elif word.text in "()" and _is_bracketed_count(words, place):
+            # «Очередь (3) по псу» is one fragment.
+            continue
         elif _is_pause(word, previous) or _begins_fragment(word, current):
             is_next = "then" in word.cues or (current.is_next and _is_only_link(current))
             fragments.append(Fragment(sentence=current.sentence, is_next=is_next))

@@ -10,6 +10,8 @@ from tracker.text.reader.words import PREPOSITIONS, cues_in, word_set
 
 _ASKING = ("would", "can", "could", "is", "are", "do", "did", "should", "who", "where", "кто", "где", "какой", "какая")
 _SOMEONE = word_set("кто он она они he she it they anyone someone anybody anything")
+_PRESENT = word_set("и но теперь сейчас and but now then so")
+_READIED = ACTION_CUES | {"ready", "wait", "cast", "take-aim", "shots"}
 
 
 def _mark_question(sentence: list[Fragment]) -> None:
@@ -31,6 +33,10 @@ def _mark_question(sentence: list[Fragment]) -> None:
     else:
         start = 0
     for fragment in sentence[start:]:
+        is_told = any(word.verb and "past" in word.lexeme.tags for word in fragment.words)
+        if start and not has_mark and is_told and fragment.cues.isdisjoint(("question", "if")):
+            # «Не глядя, попала ли, она побежала».
+            return
         fragment.mood = "talk"
 
 
@@ -53,7 +59,7 @@ def _mark_negation(fragment: Fragment) -> None:
         ):
             continue
         denied = words[place + 1 :]
-        if denied and (denied[0].verb == "gerund" or word.text == "without"):
+        if denied and (denied[0].verb == "gerund" or word.text in ("without", "без")):
             fragment.words = words[:place] + denied[1:]
         elif place and denied and not any(later.verb for later in denied) and denied[0].text in PREPOSITIONS | ARTICLES:
             fragment.words = words[:place]
@@ -75,7 +81,7 @@ def _is_trigger(fragment: Fragment, scene: Scene, is_alone: bool) -> bool:
     return has_subject and may_happen
 
 
-def _mark_condition(sentence: list[Fragment], scene: Scene) -> None:
+def _mark_condition(sentence: list[Fragment], scene: Scene, is_story: bool) -> None:
     """Mark “if he comes out, I shoot” from its “if” to its end, with the deed before it if none comes after."""
     for place, fragment in enumerate(sentence):
         if fragment.mood == "talk" or not fragment.cues & {"if", "when"}:
@@ -87,14 +93,43 @@ def _mark_condition(sentence: list[Fragment], scene: Scene) -> None:
         start = place
         if place and is_last and not sentence[place - 1].cues & {"cover", "duck"}:
             start -= 1
+        # A story's “if” is a mere thought, unless some deed hangs on it.
+        words = [word for part in sentence for word in part.words]
+        is_idle = is_story and not cues_in(words) & _READIED and not any(word.things for word in words)
         for part in sentence[start:]:
             if part.is_next and part is not sentence[start] and not part.words[0].text.isascii():
                 break
-            part.mood = "condition"
+            part.mood = "talk" if is_idle else "condition"
         return
 
 
-def mark_moods(fragments: Sequence[Fragment], scene: Scene) -> None:
+def _is_background(fragment: Fragment, is_first: bool) -> bool:
+    """Tell by its verbs that a story's fragment is what used to go on, or a mere thought: «стрелять — дело нехитрое»."""
+    verbs = [word for word in fragment.words if word.verb not in ("", "gerund")]
+    if is_first and fragment.verbs == {"infinitive"}:
+        return not any(word.is_name for word in fragment.words)
+    return bool(verbs) and all("past" in word.lexeme.tags and "perf" not in word.lexeme.any_tags for word in verbs)
+
+
+def _mark_past(sentence: list[Fragment]) -> None:
+    """Mark a story's memories and background as talk. They go on until the sentence comes back to the present."""
+    is_past = False
+    for place, fragment in enumerate(sentence):
+        texts = {word.text for word in fragment.words}
+        is_past = (is_past and texts.isdisjoint(_PRESENT)) or "memory" in fragment.cues
+        if is_past or _is_background(fragment, is_first=not place):
+            fragment.mood = "talk"
+        # “He had run out and fired” has one “had” for both.
+        goes_on = place + 1 < len(sentence) and _shares_subject(sentence[place + 1])
+        if "had" in texts and goes_on and fragment.cues & ACTION_CUES:
+            sentence[place + 1].mood = "talk"
+
+
+def _shares_subject(fragment: Fragment) -> bool:
+    return fragment.words[0].text == "and" and len(fragment.words) > 1 and bool(fragment.words[1].cues & ACTION_CUES)
+
+
+def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:
     for _number, group in groupby(fragments, key=lambda fragment: fragment.sentence):
         sentence = list(group)
         _mark_question(sentence)
@@ -104,4 +139,6 @@ def mark_moods(fragments: Sequence[Fragment], scene: Scene) -> None:
                 fragment.mood = "talk"
             elif fragment.mood == "done":
                 _mark_negation(fragment)
-        _mark_condition(sentence, scene)
+        if is_story:
+            _mark_past(sentence)
+        _mark_condition(sentence, scene, is_story)

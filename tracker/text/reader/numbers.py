@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from tracker.dice import Called
 from tracker.text.grammar.vocabulary.small_words import NUMBERS, REPEATS, ordinal
@@ -13,6 +14,9 @@ _HIGHEST_TOTAL = 60
 _LARGEST_COUNT = 3
 # How many characters around a number can say what it is.
 _NEARBY = 30
+# The most letters in a name such as «АК-47».
+_LONGEST_MODEL = 3
+_MOST_COPIES = 6
 _FACES = (
     "один/единица/единичка/one два/двойка/two три/тройка/three четыре/четверка/four "
     "пять/пятерка/five шесть/шестерка/six "
@@ -44,8 +48,8 @@ def _is_counted(word: Word) -> bool:
     return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues or word.text in ("очереди", "bursts"))
 
 
-def _counts_people(word: Word) -> bool:
-    return "Coll" in word.lexeme.tags or word.previous in ("those", "these", "at", "тех", "этих")
+def _counts_people(word: Word, previous: Word) -> bool:
+    return "Coll" in word.lexeme.tags or previous.text in ("the", "those", "these", "at", "тех", "этих")
 
 
 def _is_followed_by_noun(following: Word) -> bool:
@@ -102,6 +106,36 @@ def _is_count(number: int, previous: Word, following: Word) -> bool:
     return number < 10 and (has_noun or previous.text in ("все", "all"))
 
 
+def _is_burst_length(words: Sequence[Word], place: int) -> bool:
+    """Tell whether a small number stands alone after a burst, as in «очередь (3)». A burst's dice come several."""
+    before = [word for word in words[max(0, place - 2) : place] if not word.is_mark]
+    after = [word for word in words[place + 1 : place + 3] if not word.is_link and word.text not in ",/"]
+    has_more = bool(after) and (after[0].text.isdecimal() or after[0].text == "+")
+    return bool(before) and "burst" in before[-1].cues and words[place].text in ("2", "3") and not has_more
+
+
+def joined_to(words: Sequence[Word], place: int) -> Word | None:
+    """Return the word that a number is written in one with: «Б2», «бандита-2», “AK-47”."""
+    start = place - 2 if place > 1 and words[place - 1].text == "-" else place - 1
+    is_joined = start >= 0 and all(word.end == later.start for word, later in pairwise(words[start : place + 1]))
+    return words[start] if is_joined and words[start].text.isalpha() else None
+
+
+def _name_before(words: Sequence[Word], place: int) -> Word:
+    """Return the word whose copy a number may be. In “bandits 1 and 2” both numbers are of the bandits."""
+    if place > 2 and words[place - 1].is_link and words[place - 2].copy_number:
+        return words[place - 3]
+    return joined_to(words, place) or words[max(0, place - 1)]
+
+
+def _is_part_of_name(words: Sequence[Word], place: int) -> bool:
+    """Tell whether a number belongs to a word such as «РГД-5». In «нат20» and «стреляю-17» it does not."""
+    word = joined_to(words, place)
+    if word is None or "die" in word.cues or word.text in ("d", "д", "к"):
+        return False
+    return len(word.text) <= _LONGEST_MODEL and not word.people
+
+
 def _word_after(words: Sequence[Word], place: int) -> Word:
     """Return the next word, past the hyphen of “a 3-round burst”. The last word is followed by itself."""
     following = words[min(place + 1, len(words) - 1)]
@@ -130,9 +164,11 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             _mark_ordinal(word, place_in_row, following)
         elif number is None:
             continue
-        elif previous.text in ("no", "#", "номер", "number") or is_copy(previous, number):
+        elif previous.text in ("no", "#", "№", "номер", "number") or is_copy(_name_before(words, place), number):
             word.copy_number = number
-        elif _is_count(number, previous, following):
+        elif _is_part_of_name(words, place):
+            continue
+        elif _is_count(number, previous, following) or _is_burst_length(words, place):
             word.count = number
         elif not word.text.isdecimal() and number > _LARGEST_COUNT and _is_plain_word(following, word):
             continue
@@ -143,9 +179,12 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             continue
         elif _is_followed_by_noun(following) or (word.cues and "die" not in previous.cues):
             continue
+        elif word.text.isdecimal() and number <= _MOST_COPIES and previous.text in ("в", "во", "по", "at"):
+            # «Стреляю в 2».
+            word.copy_number = number
         elif word.text.isdecimal() or number > _LARGEST_COUNT or "die" in previous.cues:
             dice.append((word, number))
-        elif number > 1 and following.text in PREPOSITIONS and not _counts_people(word):
+        elif number > 1 and following.text in PREPOSITIONS and not _counts_people(word, previous):
             # “two into the dog”.
             word.count = number
     _mark_dice(text, dice)

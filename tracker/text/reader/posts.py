@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.fight.spelling import printable
@@ -11,6 +12,7 @@ from tracker.fight.spelling import printable
 _LONGEST_DECLARATION = 45
 # A quotation this short, with no mark at its end, is a name and not speech.
 _LONGEST_QUOTED_NAME = 3
+_SHORTEST_STORY = 20
 _FLAGS = re.IGNORECASE | re.DOTALL
 _QUOTE_TAG = re.compile(r"[\[<](/?)(?:quote|blockquote|цитата|s|strike|del)(?:[= ][^\]>\n]{0,200})?[\]>]", re.I)
 _QUOTED_LINE = re.compile(r"^ *>(?!!).*$|~~[^~\n]*~~|https?://\S+|(?<!\w)@\w+", re.MULTILINE)
@@ -76,6 +78,16 @@ def _without_quotes(text: str) -> str:
         start = tag.end()
     kept.append(text[start:])
     return _QUOTED_LINE.sub("", "".join(kept))
+
+
+def _with_closing_lines_apart(text: str) -> str:
+    """Make a spoiler of the “>” lines that end a story. A quotation comes before its answer, so they are none."""
+    lines = text.rstrip().split("\n")
+    closing = list(takewhile(lambda line: line.startswith("> "), reversed(lines)))[::-1]
+    story = "\n".join(lines[: len(lines) - len(closing)])
+    if not closing or len(story.split()) <= _SHORTEST_STORY:
+        return text
+    return "\n".join([story, "[spoiler]", *(f";{line[2:]}" for line in closing), "[/spoiler]"])
 
 
 def _own_messages(text: str, is_other_player: NameTest) -> str:
@@ -171,7 +183,7 @@ def post_of(text: str, is_other_player: NameTest, is_companion: NameTest) -> Pos
 
     text = _LINE_BREAK_TAG.sub("\n", html.unescape(text))
     text = "\n".join(" ".join(printable(line).split()) for line in text.splitlines())
-    text = _own_messages(_without_quotes(text), is_other_player)
+    text = _own_messages(_without_quotes(_with_closing_lines_apart(text)), is_other_player)
     spoilers = _inside(_SPOILER, text)
     asides = _inside(_ASIDE, text)
     body = _ASIDE.sub("", _SPOILER.sub("\n", text))

@@ -29,6 +29,7 @@ _UNNAMED = 1.0
 # What a reading loses by differing from the words in its strikes or its aim.
 _VARIANT = 1.2
 _MOST_TARGETS = 3
+_FILLERS = frozenset(("and", "then", "me"))
 # Two readings this close in points are both possible.
 _CLOSE = 0.9
 
@@ -134,6 +135,8 @@ class Ranker:
                 return bool(thing or verb >= 2 or "again" in said.cues)
             case "give":
                 is_aimed = any(word.text in ("в", "на", "под", "к", "at", "on") for word in said.words)
+                if thing and said.is_handed_over:
+                    return True
                 return bool(thing and verb and ("give" in said.cues or not is_aimed))
             case "move":
                 return bool(verb or said.has_direction)
@@ -154,17 +157,19 @@ class Ranker:
         best = points[0] + 0.1 * len(points[1:]) if points else 0
         if offer.deed == "cover" and said.goes_behind and (cues & {"duck", "go"} or said.is_only_place):
             return max(best, 4.5)
-        if offer.deed == "next" and "finished" in cues and len(said.words) == 1 + bool(cues & {"and", "then"}):
+        if offer.deed == "next" and "finished" in cues and sum(not word.cues & _FILLERS for word in said.words) == 1:
             return 6
         if offer.deed == "reload" and {"ammo", "refill"} <= cues and not said.people:
             return 5
         if offer.deed == "reload" and len(said.words) <= 4 and sum("refill" in word.cues for word in said.words) > 1:
             # «Вставляю новый».
             return 4
+        if offer.deed == "reload" and said.is_put_into(offer.means):
+            return 5
         if offer.deed == "act" and said.has_prop:
             is_handled = any(word.verb for word in said.words) or cues & {"shoot", "unarmed", "bash", "throw", "cut"}
             return best + 3 if best or is_handled else 0
-        if offer.deed == "attack" and said.has_prop and not said.people:
+        if offer.deed == "attack" and said.is_handiwork:
             return best - 4
         if offer.deed == "attack" and not best and cues & {"cut", "stab"} and offer.means not in said.things:
             # Nobody slashes with a gun, even at someone who is out of reach.
@@ -203,7 +208,9 @@ class Ranker:
             named = {}
         likeliest = likeliest_zone(offer)
         for zone in self.scene.zones:
-            if zone != self.actor.sheet.zone and (zone in offer.zones or zone in named):
+            # The way back is ranked before the way there is supposed done.
+            is_elsewhere = zone != self.actor.sheet.zone or "returns" in said.cues
+            if is_elsewhere and (zone in offer.zones or zone in named):
                 guess = _HINT * hinted.get(zone, 0) + 0.2 * (zone == likeliest)
                 yield _Aim(named.get(zone, 0) + guess, Picks(zone=zone), named.get(zone, 0))
         if not self.scene.zones:
@@ -216,7 +223,9 @@ class Ranker:
         if here and said.cues & {"here", "self"}:
             named.setdefault(here, 2.5)
         for zone in self.scene.zones:
-            guess = _HINT * hinted.get(zone, 0) + 0.1 * (zone == here)
+            # In “through the barn window” the zone is no goal by its grammar.
+            is_mentioned = zone != here and any(zone in word.zones for word in said.words)
+            guess = _HINT * hinted.get(zone, 0) + 0.1 * (zone == here) + is_mentioned
             yield _Aim(named.get(zone, 0) + guess, Picks(zone=zone), named.get(zone, 0))
 
     def _targets(self, offer: Offer, said: Features, hints: Features, last: RankedOption | None) -> Iterator[_Aim]:
@@ -242,7 +251,7 @@ class Ranker:
             if who == self.actor.id and offer.deed == "give":
                 continue
             score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
-            score += 0.4 * (who in hints.latest_enemies)
+            score += (0.8 if said.has_pronoun else 0.4) * (who in hints.latest_enemies)
             if who == self.actor.id and is_own_ward:
                 # A ward with nobody named is for oneself.
                 score += 0.6

@@ -108,7 +108,7 @@ class TextReader:
         settle_senses(words)
         fragments = settle_references(cut_into_fragments(words), scene)
         mark_actors(fragments, scene, passage.is_story)
-        mark_moods(fragments, scene)
+        mark_moods(fragments, scene, passage.is_story)
         # A denial may have taken all of a fragment's words.
         return [fragment for fragment in fragments if fragment.words][-_MOST_FRAGMENTS:]
 
@@ -140,9 +140,18 @@ class TextReader:
             finder = self._finder(passage, chosen)
             clauses = finder.find(self._fragments(passage))
             if clauses and not (passage.may_be_dice and _only_names_dice(clauses)):
-                return passage, finder
+                aside = self._declaring_aside(len(clauses), chosen) if passage.is_story else None
+                return aside or (passage, finder)
             tried.append((passage, finder))
         return max(tried, key=lambda pair: (bool(pair[1].clauses), bool(pair[1].passed_over([]))))
+
+    def _declaring_aside(self, told: int, chosen: GmChoices) -> tuple[Passage, ClauseFinder] | None:
+        """Take an aside in the story's place, if it names a target and has as many deeds as the story has `told`."""
+        passage = Passage(self._post.asides)
+        finder = self._finder(passage, chosen)
+        clauses = finder.find(self._fragments(passage))
+        is_declaration = len(clauses) >= told and any(clause.option.is_named for clause in clauses)
+        return (passage, finder) if is_declaration else None
 
     def _answer(self, passage: Passage, chosen: GmChoices, question: Question, attacks: int) -> list[ReadDeed]:
         """Read an answer, and the deeds after “on my turn”, if the text goes on to those."""

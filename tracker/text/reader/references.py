@@ -1,13 +1,17 @@
 """Settle what some words refer to: “the one with the shotgun”, “there”, and one of two grenades."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.reader.corrections import corrected
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
-from tracker.text.reader.scene import Scene
-from tracker.text.reader.words import PREPOSITIONS, WITH, Word, cues_in, word_set
+from tracker.text.reader.scene import EXACT, Scene
+from tracker.text.reader.words import FROM, PREPOSITIONS, WITH, Word, cues_in, word_set
 
 _SHARES = word_set("одну первую вторую другую одна первая вторая другая one other second")
+_SEVERAL = word_set("two three those pair двоих троих двоим парочку парочке")
+_OBJECT_PRONOUNS = word_set("it ее его")
 _LOOKS = ("wounded", "unhurt", "woman")
 
 
@@ -40,7 +44,7 @@ def _mark_describing_words(fragment: Fragment) -> None:
             _keep_only_looks(word)
         if place > 0 and "which" in word.cues:
             is_describing = True
-        if word.people or word.cues & {"someone", "woman", "man", "enemy"}:
+        if word.people or word.cues & {"someone", "woman", "man", "enemy"} or word.text in _SEVERAL:
             has_someone = True
 
 
@@ -61,7 +65,8 @@ def _is_anothers(words: Sequence[Word], place: int) -> bool:
         # One's own weapon needs no «с», unless one runs at someone with it.
         return not cues_in(words[:place]) & {"go", "charge"}
     is_owned = words[place - 1].text in ARTICLES - {"the", "a"}
-    return not is_owned and bool(cues_in(words[:place]) & {"someone", "woman", "man"})
+    has_someone = any(word.cues & {"someone", "woman", "man"} or word.text in _SEVERAL for word in words[:place])
+    return has_someone and not is_owned
 
 
 def _point_back(fragments: Sequence[Fragment], scene: Scene) -> None:
@@ -101,10 +106,80 @@ def _share_grenades(fragments: Sequence[Fragment], scene: Scene) -> None:
                 word.cues -= {"both"}
 
 
+def _mark_way_back(fragments: Sequence[Fragment], scene: Scene) -> None:
+    """After a move away, let “and back” or the author's own zone be a second move."""
+    has_left = False
+    for fragment in fragments:
+        zones = {zone for word in fragment.words if word.previous not in FROM for zone in word.zones}
+        back = next((word for word in fragment.words if "back" in word.cues), None)
+        is_bare = all(word.is_link or word.zones or word is back or word.text in PREPOSITIONS for word in fragment.words)
+        is_move = "go" in fragment.cues or (back is not None and is_bare)
+        if has_left and is_move and back and scene.home and zones <= {scene.home}:
+            back.zones = {scene.home: EXACT}
+            back.cues = frozenset(("go", "returns"))
+        elif has_left and is_move and fragment.is_next and zones == {scene.home}:
+            fragment.words[0].cues |= {"returns"}
+        has_left = has_left or (bool(zones - {scene.home}) and ("go" in fragment.cues or fragment is fragments[0]))
+
+
+def _carry_things(fragments: Sequence[Fragment], scene: Scene) -> None:
+    """Let “throw it” name the grenade that was named last, and «рожок пуст, меняю» the magazine."""
+    held: dict[str, float] = {}
+    held_in = 0
+    for earlier, fragment in pairwise([Fragment(), *fragments]):
+        cues = fragment.cues
+        pronoun = next((word for word in fragment.words if word.text in _OBJECT_PRONOUNS), None)
+        things = [word.things for word in fragment.words if word.things]
+        if things:
+            held = {key: sureness for key, sureness in things[0].items() if key in scene.grenades}
+            held_in = fragment.sentence
+        elif pronoun and pronoun.previous not in PREPOSITIONS and cues & {"throw", "give"}:
+            pronoun.things = held if fragment.sentence - held_in <= 1 else {}
+        if "refill" in cues and "ammo" in earlier.cues and len(fragment.words) <= 3:
+            fragment.words[0].cues |= {"ammo"}
+
+
+def _thing_as_subject(fragment: Fragment) -> Word | None:
+    for word in fragment.words:
+        if word.things:
+            is_subject = word.text.isascii() or "nomn" in word.lexeme.any_tags
+            return word if is_subject and not word.verb and word.previous not in PREPOSITIONS else None
+        if not (word.is_link or word.text in ARTICLES or "ADJF" in word.lexeme.tags):
+            break
+    return None
+
+
+def _join_told_by_things(fragments: Sequence[Fragment], scene: Scene) -> list[Fragment]:
+    """Read “the grenade spun and flew into the yard” as one throw, and “the rifle barked” as a shot."""
+    joined: list[Fragment] = []
+    flight = None
+    for fragment in fragments:
+        opening = next(word for word in fragment.words if not word.is_link and not word.is_in_phrase)
+        goes_on = opening.verb in ("told", "gerund") or opening.text.isascii() and "go" in opening.cues
+        if flight and flight.sentence == fragment.sentence and goes_on:
+            flight.words += fragment.words
+        else:
+            joined.append(fragment)
+            subject = _thing_as_subject(fragment)
+            flight = fragment if subject and subject.things.keys() & scene.grenades else None
+            for word in fragment.words if subject and not flight else ():
+                if "report" in word.cues and not fragment.cues & {"ammo", "refill"}:
+                    word.cues = frozenset(["shoot"])
+        if flight:
+            for word in flight.words:
+                if "go" in word.cues and word.verb != "first":
+                    word.cues = frozenset(["throw"])
+            if "throw" in flight.cues or any(word.zones or word.people for word in flight.words):
+                flight = None
+    return joined
+
+
 def settle_references(fragments: Sequence[Fragment], scene: Scene) -> list[Fragment]:
-    joined = _join_descriptions(fragments)
+    joined = _join_told_by_things(_join_descriptions(corrected(fragments)), scene)
     for fragment in joined:
         _mark_describing_words(fragment)
     _point_back(joined, scene)
+    _mark_way_back(joined, scene)
     _share_grenades(joined, scene)
+    _carry_things(joined, scene)
     return joined

@@ -9,14 +9,15 @@ from typing import Generic, NamedTuple, TypeVar
 from tracker.fight.kinds import UNARMED
 from tracker.fight.spelling import name_parts, plain
 from tracker.fight.state import Combatant, State
+from tracker.rules.helping import is_for_friends
 from tracker.rules.zones import hidden_zones, zones_in
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, ordinal
 from tracker.text.language.labels import ability_label, item_label, weapon_label
 from tracker.text.language.name_usage import Usage, agreeing_gender
 from tracker.text.language.word_forms import forms_of_word, shared_start
 from tracker.text.players.state_filter import StateFilter
-from tracker.text.reader.numbers import mark_numbers
-from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, is_typo, word_set, words_of
+from tracker.text.reader.numbers import joined_to, mark_numbers
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, is_typo, lexeme_of, word_set, words_of
 
 Key = TypeVar("Key", int, str)
 
@@ -28,16 +29,21 @@ BY_ROLE = 0.55
 _DIMINUTIVE = re.compile("(?:[иое]к|[ое]?чк|[ео]ньк|[уюы]шк|ишк|ищ|[уюа][хшг]|ш|к|чик|ин|ул|ец)[а-я]{0,3}|s?[iy]e?")
 # Only a sheet's first words are taken to say who it is.
 _NOTES_READ = 60
+_LOOKS_READ = 2
 _ROLES = {
     f"kind:{kind}"
     for kind in word_set(
-        "soldier scout marksman archer mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile "
+        "soldier scout marksman sniper archer mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile "
         "undead ghost goblin machine"
     )
 }
 _ANIMALS = {f"kind:{kind}" for kind in word_set("dog beast bird cat rat reptile")}
 # What makes a weapon's name into its bearer's: «арбалетчица», “axeman”.
 _BEARER = re.compile("(?:[чщн]и[кц]|ист)[а-я]{0,3}|s?(?:wo)?man")
+
+# These are never short for a name: “the” is not Theo.
+_SMALL_WORDS = PREPOSITIONS | ARTICLES | word_set("war out can are all any and you she own way did too now our")
+_MOOD_CUES = word_set("unreal memory why chatter question if retract end")
 
 
 class _NameWord(NamedTuple):
@@ -65,7 +71,14 @@ def _name_words(name: str) -> tuple[_NameWord, ...]:
 @lru_cache(maxsize=4096)
 def kinds_of(name: str) -> frozenset[str]:
     """Return the kinds that a name's own words give: a «Волкодав» is a dog."""
-    return frozenset(cue for cue in cues_in(words_of(name.replace("-", " "))) if cue.startswith("kind:"))
+    kinds = frozenset(cue for cue in cues_in(words_of(name.replace("-", " "))) if cue.startswith("kind:"))
+    return kinds | {"kind:marksman"} if "kind:sniper" in kinds else kinds
+
+
+def _is_plain_name(word: Word) -> bool:
+    """Tell whether a word is surely a name, and no verb that is only spelt like one."""
+    surest = max([0, *word.people.values(), *word.things.values(), *word.zones.values()])
+    return surest > NEAR and not word.verb
 
 
 def _is_of_another_kind(word: Word, name: _NameWord) -> bool:
@@ -80,7 +93,7 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     lexeme = word.lexeme
     if name.text in lexeme.lemmas:
         return EXACT
-    if _is_of_another_kind(word, name):
+    if _is_of_another_kind(word, name) or word.text in _SMALL_WORDS or lexeme.tags & {"CONJ", "PRCL", "NPRO", "Apro"}:
         return 0
     if word.text in name.forms:
         return EXACT
@@ -96,12 +109,12 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     is_unknown = lexeme.is_strange or (word.text.isascii() and not lexeme.keys)
     if is_unknown and any(is_typo(word.text, form) for form in name.forms):
         return NEAR
-    if shared < 3 or word.text in PREPOSITIONS:
+    if shared < 3:
         return 0
     if shared >= len(name.text) - 1 and _DIMINUTIVE.fullmatch(word.text[shared:]):
         return NEAR
     is_pet_name = not is_deed and ("Name" in lexeme.any_tags or lexeme.is_strange)
-    is_clipped = is_unknown and shared == len(word.text) and word.text not in ("her", "war", "for", "out", "can", "are")
+    is_clipped = is_unknown and shared == len(word.text)
     has_same_root = shared >= max(5, len(name.text) - 3) or (lexeme.is_strange and shared >= 4)
     return OF_ITS_KIND if is_pet_name or is_clipped or has_same_root else 0
 
@@ -123,6 +136,13 @@ class Names(Generic[Key]):
                 self._by_word[name_word].add(key)
             for kind in kinds_of(name):
                 self._by_kind[kind][key] = OF_ITS_KIND
+
+    def add_looks(self, key: Key, notes: str) -> None:
+        """Let the words that open someone's notes name that one too: «одноглазый», “bald”."""
+        for name_word in _name_words(re.split("[.,;:\n]", notes)[0])[:_LOOKS_READ]:
+            lexeme = lexeme_of(name_word.text)
+            if len(name_word.text) > 3 and not lexeme.keys and not lexeme.verb:
+                self._by_word[name_word._replace(share=BY_ROLE)].add(key)
 
     def named_by(self, word: Word) -> dict[Key, float]:
         found: dict[Key, float] = {}
@@ -149,6 +169,7 @@ def _roles_of(state: State, combatant: Combatant) -> set[str]:
     tests = {
         "kind:machine": sheet.kind == "device",
         "kind:marksman": not sheet.player and any(weapon.range == "ranged" for weapon in weapons),
+        "kind:sniper": not sheet.player and any(kinds_of(key) & {"kind:rifle", "kind:bow"} for key in sheet.weapons),
         "kind:archer": any("kind:bow" in kinds_of(key) for key in sheet.weapons),
         "kind:pet": sheet.is_companion,
         "kind:beast": has_fangs or sheet.kind == "familiar",
@@ -187,11 +208,19 @@ class Scene:
         self.zones = [zone for zone in zones_in(state) if zone not in secret_zones]
         # Each copy's number, as the author knows it.
         self.copies: dict[int, int] = {}
+        self._copy_stems: dict[int, str] = {}
+        # Where the author stands as the turn begins.
+        self.home = state[author].sheet.zone
         # Beasts and machines, whom nobody calls “the man”.
         self.creatures: set[int] = set()
         self._pets = self.companions or [who for who in self.friends if state[who].sheet.is_companion]
+        is_device = all(state[who].sheet.kind == "device" for who in self._pets)
+        self._pet_kinds = {"kind:bird"} if is_device else _ANIMALS
         self.grenades = set(state[author].sheet.grenades)
-        self._enemy_weapons = [(who, key) for who in self.seen - self.friends for key in state[who].sheet.weapons]
+        self._enemy_weapons = [
+            (who, plain(key).rstrip("ая")) for who in self.seen - self.friends for key in state[who].sheet.weapons
+        ]
+        self._pet_names = [(who, plain(state[who].name)) for who in self.companions]
         self._people: Names[int] = Names()
         self._things: Names[str] = Names(are_deeds=True)
         self._zones: Names[str] = Names()
@@ -207,12 +236,15 @@ class Scene:
         stem, number = name_parts(label)
         if number:
             self.copies[person.id] = int(number)
+            self._copy_stems[person.id] = plain(stem)
         sheet = person.sheet
         names = [stem, name_parts(sheet.name)[0], *sheet.nicknames, *sheet.forms]
         roles = _roles_of(state, person)
         if roles & {"kind:beast", "kind:machine"}:
             self.creatures.add(person.id)
         self._people.add(person.id, names, roles)
+        if person.id not in self.friends:
+            self._people.add_looks(person.id, (sheet.notes or "")[:_NOTES_READ])
 
     def _add_things(self, state: State, owner: Combatant) -> None:
         scenario = state.scenario
@@ -222,7 +254,9 @@ class Scene:
             if key != UNARMED:
                 self._things.add(key, [key, weapon_label(scenario, key), *weapon.nicknames], roles)
         for key in state.abilities(owner):
-            self._things.add(key, [key, ability_label(scenario, key), *scenario.ability[key].nicknames])
+            ability = scenario.ability[key]
+            roles = ["kind:curse"] if ability.effect and not is_for_friends(scenario, ability) else []
+            self._things.add(key, [key, ability_label(scenario, key), *ability.nicknames], roles)
         for key in owner.sheet.grenades:
             self._things.add(
                 key, [key, item_label(scenario, key)], ["kind:grenade", f"kind:{scenario.grenade[key].kind}"]
@@ -249,16 +283,37 @@ class Scene:
             if (word.people or word.zones) and not word.cues & {"cut", "stab", "go", "throw", "heal", "shoot"}:
                 # «Борю» is Boris, and no verb.
                 word.verb = ""
+            if not word.cues.isdisjoint(_MOOD_CUES) and _is_plain_name(word):
+                # «Оберег» is the ability, and not “he kept safe”.
+                word.cues -= _MOOD_CUES
+        self._read_initials(words)
         mark_numbers(text, words, self._is_copy)
         return words
+
+    def _read_initials(self, words: Sequence[Word]) -> None:
+        """Let the letter of «Б2» or “B-2” name the copies whose name begins so."""
+        for place, word in enumerate(words):
+            if word.text.isdecimal() and (letters := joined_to(words, place)) and not letters.is_name:
+                stems = self._copy_stems.items()
+                letters.people = {who: NEAR for who, stem in stems if stem.startswith(letters.text)}
+                if not self._is_copy(letters, int(word.text)):
+                    letters.people = {}
+                elif len(letters.text) == 1:
+                    letters.cues = frozenset()
 
     def _note_meanings(self, word: Word) -> None:
         """Keep only a word's surest meanings: «щиток» is not a shield where there is a zone of that name."""
         people = self._people.named_by(word)
         for who, weapon in self._enemy_weapons:
             if word.text.startswith(weapon) and _BEARER.fullmatch(word.text.removeprefix(weapon)):
-                people[who] = max(people.get(who, 0), NEAR)
-        if not people and len(self._pets) == 1 and word.cues & _ANIMALS:
+                word.people[who] = NEAR
+        if word.people:
+            word.people = people | word.people
+            return
+        if not word.cues and len(word.text) >= 3 and word.text not in _SMALL_WORDS:
+            # “Bee” is Bumblebee.
+            people |= {who: NEAR for who, name in self._pet_names if name.isascii() and name.endswith(word.text)}
+        if not people and len(self._pets) == 1 and word.cues & self._pet_kinds:
             # A sheet seldom says what animal a companion is.
             people[self._pets[0]] = OF_ITS_KIND
         things = self._things.named_by(word)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
-from tracker.text.reader.words import Word, cues_in
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in
 
 
 def _is_to_come(words: Sequence[Word]) -> bool:
@@ -26,6 +26,17 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
             return "which"
         case "все" if not follows_word and all(later.text in ".!)" for later in after):
             return "end"
+        case "потом" if before and before[-1].text == "я" and any(later.is_future for later in after):
+            return "unreal"
+        case "чем" if word.previous in PREPOSITIONS:
+            return "someone"
+        case "once" if follows_word and (not after or after[0].is_mark or after[0].is_link or after[0].text in PREPOSITIONS):
+            return "times"
+        case "cut" | "cuts" if after and after[0].text in ("through", "across") and any(later.zones for later in after):
+            return "go"
+        case _ if "throw" in word.cues and word.verb == "told" and after and after[0].die:
+            # «Кинула 16».
+            return "die"
         case "сек":
             return "chatter"
         case "head" if before and before[-1].text in ARTICLES:
@@ -35,6 +46,10 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
 
 def settle_senses(words: Sequence[Word]) -> None:
     for place, word in enumerate(words):
+        if word.text == "давай":
+            # It urges, and orders nothing.
+            word.verb = ""
+            word.cues -= {"give"}
         sense = _sense_of(word, words[max(0, place - 2) : place], words[place + 1 : place + 4])
         if sense and not word.is_in_phrase:
             word.cues = frozenset([sense])

@@ -23,7 +23,7 @@ def restates(
     if last.actor != fragment.actor:
         return False
     if option.deed == last.option.deed == "move":
-        return True
+        return "returns" not in fragment.cues
     if fragment.is_next:
         return False
     if last.option.deed == "ready":

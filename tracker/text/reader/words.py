@@ -46,6 +46,8 @@ PREPOSITIONS = word_set(
     "в во на по к ко с со из от у за под над до для через при о об про между промеж возле около мимо at on "
     "onto in into to toward towards from with of for by behind under over through near past off"
 )
+_SKIPPED_IN_PHRASES = ARTICLES | {"-"}
+FROM = word_set("из с со от через мимо from off through past across")
 WITH = ("с", "со", "with")
 
 
@@ -116,7 +118,7 @@ def _cue_table() -> dict[str, list[tuple[tuple[str, ...], str]]]:
             name = f"kind:{cue}" if section == "kinds" else cue
             for entry in entries.split(","):
                 first, *others = plain(entry).split()
-                table[first].append((tuple(word for word in others if word not in ARTICLES), name))
+                table[first].append((tuple(others), name))
     return table
 
 
@@ -159,8 +161,8 @@ def _verb_form(tags: frozenset[str]) -> VerbForm:
 @lru_cache(maxsize=128)
 def _long_entries(initial: str) -> dict[str, str]:
     """Return the entries with this first letter that are long enough to be mistyped, each with its stem."""
-    entries = (entry for entry in _cue_table() if entry[0] == initial and len(entry) >= _SHORTEST_TYPO)
-    return {entry: re.sub(r"(?:[аяиеу]ть(?:ся)?|[аяеь*])$", "", entry) for entry in entries}
+    entries = (entry for entry in _cue_table() if entry.lstrip("-")[0] == initial and len(entry) >= _SHORTEST_TYPO)
+    return {entry: re.sub(r"^-|(?:[аяиеу]ть(?:ся)?|[аяеь*])$", "", entry) for entry in entries}
 
 
 def _mistyped_entries(text: str) -> list[str]:
@@ -208,6 +210,8 @@ def lexeme_of(text: str) -> Lexeme:
     is_strange = not parses[0].is_known
     if is_strange and not keys:
         keys = set(_mistyped_entries(text))
+        # The ending tells a mistyped «стреляю» from a mistyped «стрела».
+        keys = {key for key in keys if key.endswith(("ть", "ться")) == bool(verb)} or keys
     any_tags = frozenset(tag for parse in parses for tag in parse.tag.grammemes)
     return Lexeme(frozenset(lemmas), frozenset(keys), verb, likeliest, any_tags, is_strange)
 
@@ -217,7 +221,7 @@ def _phrase_end(words: Sequence[Word], first: int, others: Sequence[str]) -> int
     place = first
     for wanted in others:
         place += 1
-        while place < len(words) and (words[place].text in ARTICLES or words[place].text == "-"):
+        while place < len(words) and words[place].text != wanted and words[place].text in _SKIPPED_IN_PHRASES:
             place += 1
         if place == len(words) or wanted not in words[place].lexeme.lemmas:
             return None
