@@ -10,7 +10,12 @@ from tracker.storage.scenario.reading import read_scenario
 
 HERE = Path(__file__).parent
 YARD = read_scenario(HERE / "ru.toml").playable
+ENGLISH_YARD = read_scenario(HERE / "en.toml").playable
 SNIPER = "attack Снайпер with винтовка"
+SECOND = "attack Бандит 2 with винтовка"
+# With so many words before it, a text is read as a story.
+RAIN = "Дождь не унимался с самого утра, и небо висело совсем низко. " * 4
+ENGLISH_RAIN = "It was a wet and grey morning, the tenth in a row. " * 4
 
 
 def lines_of(author, text, scenario=YARD, **fight):
@@ -45,10 +50,98 @@ def lines_of(author, text, scenario=YARD, **fight):
         ("Борис", "Перезаряжаюсь, всё", ["reload винтовка", "next"]),
         ("Борис", "Всё, стреляю в снайпера", [SNIPER]),
         ("Борис", "В снайпера, 14", [f"{SNIPER} rolled Борис 14"]),
+        ("Борис", "Пулю бандиту-2", [SECOND]),
+        ("Борис", "Стреляю по Б2, 14", [f"{SECOND} rolled Борис 14"]),
+        ("Борис", "Стреляю в 2, выпало 9", [f"{SECOND} rolled Борис 9"]),
+        ("Борис", "Стреляю в бандитов 1 и 2", ["attack Бандит 1 with винтовка", SECOND]),
+        ("Борис", "Из АК-12 по снайперу", [SNIPER]),
+        ("Борис", "Очередь (2) в снайпера, 11 и 7", [f"{SNIPER} x2 rolled Борис 11 7"]),
+        ("Борис", "Очередь (3, 15, 8) в снайпера", [f"{SNIPER} x3 rolled Борис 3 15 8"]),
+        ("Борис", "2x ножом по псу", ["attack Пёс with нож"] * 2),
+        ("Борис", "Бью пса ножом. Выкинул 3", ["attack Пёс with нож rolled Борис 3"]),
+        ("Борис", "Два раза стреляю в снайпера", [f"{SNIPER} x2"]),
+        ("Борис", "Стрляю по снайперу", [SNIPER]),
+        ("Тимур", "Взламываю топором сейф", ["act Взламываю топором сейф"]),
+        ("Тимур", "Рублю топором канат", ["act Рублю топором канат"]),
+        (
+            "Борис",
+            "Забегаю на крышу, режу снайпера и обратно",
+            ["move to крыша", "attack Снайпер with нож", "move to двор"],
+        ),
+        ("Борис", "Бегу к воротам и отскакиваю назад за бочку", ["move to ворота", "cover Борис"]),
+        ("Борис", "Стреляю в пса, то есть в снайпера", [SNIPER]),
+        ("Борис", "Ножом пса, хотя нет, из винтовки", ["attack Пёс with винтовка"]),
+        ("Борис", "Бегу на крышу... нет, лучше к воротам", ["move to ворота"]),
+        ("Борис", "Лида, посвети на склад, я потом туда выстрелю", []),
+        ("Борис", "Прикинь, если пёс подойдёт и я его застрелю", []),
+        ("Борис", "Обойдусь без стрельбы. Ножом пса", ["attack Пёс with нож"]),
+        ("Борис", "Хочу выстрелить в снайпера", [SNIPER]),
+        ("Борис", "Гранату не жалко. Бросаю её на склад", ["throw осколочная at Главарь"]),
+        ("Борис", "Гранату Ясе", ["give осколочная from Борис to Ярослава"]),
+        ("Борис", "Магазин опустел, меняю", ["reload винтовка"]),
+        (
+            "Ярослава",
+            "Шмель, на крышу! Пусть обстреляет снайпера",
+            ["plan Шмель move to крыша", "plan Шмель attack Снайпер with пулемёт"],
+        ),
+        ("Борис", f"{RAIN}Вчера он стрелял по главарю. Теперь побежал на крышу.", ["move to крыша"]),
+        ("Борис", f"{RAIN}Он вспомнил, как застрелил снайпера, и побежал к воротам.", ["move to ворота"]),
+        ("Борис", f"{RAIN}На крыше мелькнул силуэт снайпера. Винтовка коротко рявкнула.", [SNIPER]),
+        ("Борис", f"{RAIN}Граната, вращаясь, перелетела двор и упала на склад.", ["throw осколочная at Главарь"]),
+        ("Борис", f"{RAIN}Он выстрелил.\n\n> очередь по снайперу\n> укрытие", [f"{SNIPER} x3", "cover Борис"]),
     ],
 )
 def test_a_way_of_writing(author, text, lines):
     assert lines_of(author, text) == lines
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "lines"),
+    [
+        ("Boris", "B2, burst, 12 7 19", ["attack Bandit 2 with rifle x3 rolled Boris 12 7 19"]),
+        ("Boris", "I shoot once at the chief", ["attack Chief with rifle"]),
+        ("Boris", "Shoot the dog, I mean the sniper", ["attack Sniper with rifle"]),
+        ("Boris", "Someone please kill that dog", []),
+        ("Boris", "Cut across to the gate", ["move to gate"]),
+        ("Yaroslava", "Bee shoots the sniper", ["plan Bumblebee attack Sniper with machine-gun"]),
+        ("Yaroslava", "Smoke on the two with pistols", ["throw smoke at zone:gate"]),
+        ("Boris", f"{ENGLISH_RAIN}He had shot the dog and shot the chief. Now he reloaded.", ["reload rifle"]),
+        ("Boris", f"{ENGLISH_RAIN}The grenade sailed high and bounced into the warehouse.", ["throw frag at Chief"]),
+        ("Boris", f"{ENGLISH_RAIN}The hound growled, and he stabbed it.", ["attack Hound with knife"]),
+        ("Boris", f"{ENGLISH_RAIN}He fired.\nOOC: burst at the chief", ["attack Chief with rifle x3"]),
+    ],
+)
+def test_an_english_way_of_writing(author, text, lines):
+    assert lines_of(author, text, ENGLISH_YARD) == lines
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "author", "text", "line"),
+    [
+        ('"щит"', '"оберег"', "Лида", "Оберег Борису", "cast оберег at Борис"),
+        ("крыша", "пост", "Борис", "Осматриваю пост", "act Осматриваю пост"),
+        (
+            'nicknames = ["Рыжая"]',
+            'notes = "одноглазая"',
+            "Борис",
+            "Стреляю в одноглазую",
+            "attack Главарь with винтовка",
+        ),
+        ('["дробовик"]', '["сабля"]', "Борис", "Стреляю в саблиста", "attack Главарь with винтовка"),
+        ('"Снайпер"', '"Хмырь"', "Борис", "Стреляю в снайпера", "attack Хмырь with винтовка"),
+        ('"дымовая"', '"газовая"', "Ярослава", "Кидаю газовую", "throw газовая at zone:ворота"),
+    ],
+)
+def test_words_follow_the_sheets(tmp_path, old, new, author, text, line):
+    path = tmp_path / "yard.toml"
+    path.write_text((HERE / "ru.toml").read_text("utf-8").replace(old, new), "utf-8")
+    assert lines_of(author, text, read_scenario(path).playable) == [line]
+
+
+def test_an_article_is_not_short_for_a_name(tmp_path):
+    path = tmp_path / "yard.toml"
+    path.write_text((HERE / "en.toml").read_text("utf-8").replace("Yaroslava", "Theresa"), "utf-8")
+    assert lines_of("Lida", "Heal the soldier", read_scenario(path).playable) == ["cast healing at Boris"]
 
 
 def test_an_animal_that_is_no_enemy_is_the_only_companion(tmp_path):

@@ -10,10 +10,12 @@ from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
 _ORDERING = word_set("order go summon throw use duck idle undefended")
+_THIRD_PERSONS = word_set("he she он она")
+_STRANGERS = word_set("nobody somebody someone something")
 _AUXILIARY_VERBS = word_set("is was has had can will would should could might needs gets")
 
 
-def _subject_of(fragment: Fragment, is_first: bool) -> Word | None:
+def _subject_of(fragment: Fragment, is_first: bool, is_story: bool) -> Word | None:
     """Find the name of whoever does the fragment's deed, or is spoken to."""
     words = [word for word in fragment.words if word.text not in ARTICLES and not word.cues & {"and", "then", "order"}]
     if not words or not words[0].people or words[0].previous in PREPOSITIONS:
@@ -29,7 +31,8 @@ def _subject_of(fragment: Fragment, is_first: bool) -> Word | None:
     if not ("nomn" in tags or "voct" in tags or (name.lexeme.is_strange and name.text[-1] not in "уюе")):
         return None
     has_verb = bool(fragment.verbs & {"told", "order"})
-    return name if has_verb or (is_first and not rest) else None
+    is_described = is_story and {"nomn", "anim"} <= tags and "accs" not in name.lexeme.any_tags
+    return name if has_verb or is_described or (is_first and not rest) else None
 
 
 def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:
@@ -41,10 +44,12 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
         was_only_called = place > 0 and fragments[place - 1].is_order and len(fragments[place - 1].words) <= 2
         if is_first and not was_only_called:
             actor = scene.author
-        subject = _subject_of(fragment, is_first)
+        subject = _subject_of(fragment, is_first, is_story)
         if subject and _heads_list(fragments[place : place + 2], subject, scene):
             subject = None
         companion = _companion_in(fragment, scene)
+        opening = next((word.text for word in fragment.words if not word.is_link), "")
+        is_more_orders = ordered is not None and opening in ("пусть", "пускай")
         if companion is not None:
             actor = ordered = companion
             fragment.is_order = True
@@ -55,9 +60,12 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
             actor = scene.author
         elif subject and (max(subject.people.values()) >= OF_ITS_KIND or not is_story):
             actor = None
-        elif ordered is not None and fragment.words[0].text in ("пусть", "пускай"):
-            actor = ordered
-        elif "order" in fragment.verbs and actor == scene.author and len(fragments) > 1:
+        elif is_story and opening in _THIRD_PERSONS and actor is None:
+            # In “the dog lunged, and he fired” the pronoun marks a change of subject.
+            actor = scene.author
+        elif opening in _STRANGERS or (is_story and opening in ("it", "they")):
+            actor = None
+        elif is_more_orders or ("order" in fragment.verbs and actor == scene.author and len(fragments) > 1):
             actor = ordered
         fragment.actor = scene.author if actor is None else actor
         if actor is None or _is_not_own(fragment, scene, is_story):

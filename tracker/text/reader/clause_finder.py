@@ -178,7 +178,8 @@ class ClauseFinder:
         # «Стреляю» alone may tie with a deed that needs more words.
         close = close_to(options[0], options)
         # An order to a companion is plain speech, even in a story.
-        is_story = self._is_story and options[0].offer.actor.id == self._author
+        is_order = options[0].offer.actor.id != self._author and not any(word.verb == "told" for word in said.words)
+        is_story = self._is_story and not is_order
         found = next((option for option in close if is_deed(option, said, is_story)), None)
         if found is None:
             found = next((option for option in options if option.verb_points >= 4 and option.deed in _ONCE), None)

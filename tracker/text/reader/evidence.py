@@ -49,6 +49,8 @@ def _is_attack(option: RankedOption, said: Features, is_story: bool) -> bool:
         is_burst = "burst" in said.cues and len(said.words) > 1
         is_told = any(word.verb in ("told", "first") for word in said.words)
         return bool(is_burst or is_told or said.count or said.has_pronoun) and not is_idle
+    if said.is_handiwork:
+        return False
     if option.thing_points and not is_idle:
         return _is_weapon_used(option, said, is_story)
     if is_story or not option.is_named or is_idle or said.cues & {"act", "try"}:
@@ -74,7 +76,7 @@ def _is_weapon_used(option: RankedOption, said: Features, is_story: bool) -> boo
 def _is_cast(option: RankedOption, said: Features, is_story: bool) -> bool:
     is_idle = "idle" in said.cues
     if option.thing_points:
-        is_only_mention = is_idle or (is_story and not has_verb(said.words))
+        is_only_mention = is_idle or (is_story and not has_verb(said.words) and not said.has_pronoun)
         return option.is_named or option.verb_points > 0 or not is_only_mention
     if option.verb_points >= 2.5:
         return not is_story or option.is_named or not is_idle

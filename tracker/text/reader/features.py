@@ -215,11 +215,12 @@ class Features:
 
     def spot_on(self, target: Combatant) -> str | None:
         """Return the part of the body that is aimed at, or a weak spot that the players have found."""
+        named = (spot for spot in target.known_spots for word in self.words if spot.lower() in word.lexeme.lemmas)
+        return next(named, self._body_part)
+
+    @cached_property
+    def _body_part(self) -> str | None:
         for place, word in enumerate(self.words):
-            lemmas = word.lexeme.lemmas
-            weak_spot = next((spot for spot in target.known_spots if spot.lower() in lemmas), None)
-            if weak_spot:
-                return weak_spot
             if word.describes or word.is_in_phrase or word.people or word.zones:
                 continue
             has_side = place > 0 and is_body_side(word.previous)
@@ -231,7 +232,7 @@ class Features:
             # «В плече» is where something already is.
             if not is_aimed or (before == "в" and "accs" not in word.lexeme.any_tags and not word.cues):
                 continue
-            slang = next(filter(None, map(_SLANG_SPOTS.get, lemmas)), None)
+            slang = next(filter(None, map(_SLANG_SPOTS.get, word.lexeme.lemmas)), None)
             if slang:
                 return slang
             if is_body_part(word.text):

@@ -70,7 +70,7 @@ def _mark_negation(fragment: Fragment) -> None:
 
 def _is_trigger(fragment: Fragment, scene: Scene, is_alone: bool) -> bool:
     """Tell whether an “if” or a “when” is about what someone may do, and not about how the author's deed turns out."""
-    if "outcome" in fragment.cues:
+    if "outcome" in fragment.cues or "first" in fragment.verbs:
         return False
     texts = {word.text for word in fragment.words}
     has_enemy = any(word.people.keys() - scene.friends for word in fragment.words)
@@ -104,8 +104,8 @@ def _mark_condition(sentence: list[Fragment], scene: Scene, is_story: bool) -> N
 
 
 def _is_background(fragment: Fragment, is_first: bool) -> bool:
-    """Tell by its verbs that a story's fragment is what used to go on, or a mere thought: «стрелять — дело нехитрое»."""
-    verbs = [word for word in fragment.words if word.verb not in ("", "gerund")]
+    """Tell by its verbs that a story's fragment is what used to go on, or a mere thought: «бежать некуда»."""
+    verbs = [word for word in fragment.words if word.verb in ("first", "told")]
     if is_first and fragment.verbs == {"infinitive"}:
         return not any(word.is_name for word in fragment.words)
     return bool(verbs) and all("past" in word.lexeme.tags and "perf" not in word.lexeme.any_tags for word in verbs)
@@ -121,7 +121,7 @@ def _mark_past(sentence: list[Fragment]) -> None:
             fragment.mood = "talk"
         # “He had run out and fired” has one “had” for both.
         goes_on = place + 1 < len(sentence) and _shares_subject(sentence[place + 1])
-        if "had" in texts and goes_on and fragment.cues & ACTION_CUES:
+        if "had" in texts and goes_on and fragment.cues & (ACTION_CUES | {"heal", "cast"}):
             sentence[place + 1].mood = "talk"
 
 

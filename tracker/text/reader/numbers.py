@@ -152,8 +152,8 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
         following = _word_after(words, place)
         number = _value(word)
         place_in_row = ordinal(word.text.replace("-", ""))
-        if re.fullmatch(r"[xх×]\d", word.text):
-            word.count = int(word.text[1])
+        if re.fullmatch(r"[xх×]\d|\d[xх×]", word.text):
+            word.count = int(word.text.strip("xх×"))
         elif word.text in REPEATS:
             word.count = REPEATS[word.text]
             word.cues |= {"times"}

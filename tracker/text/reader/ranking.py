@@ -1,11 +1,13 @@
 """Rank an actor's offers by a clause. Each gets points for its verb, its means and its target."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from tracker.fight.commands import Who
 from tracker.fight.state import State
+from tracker.rules.helping import condition_named
 from tracker.rules.offers.likeliest import likeliest_targets, likeliest_zone
 from tracker.rules.offers.listing import in_turn_of, offer_of, offers_of
 from tracker.rules.offers.offer import Deed, Offer, Picks
@@ -29,6 +31,8 @@ _UNNAMED = 1.0
 # What a reading loses by differing from the words in its strikes or its aim.
 _VARIANT = 1.2
 _MOST_TARGETS = 3
+# The deeds that a target, a zone or “again” can stand for, with no verb and no thing.
+_VERBLESS = frozenset(("attack", "cast", "throw", "use", "give", "move"))
 _FILLERS = frozenset(("and", "then", "me"))
 # Two readings this close in points are both possible.
 _CLOSE = 0.9
@@ -110,6 +114,8 @@ class Ranker:
         for place, (offer, fits) in enumerate(self._offers):
             verb = self._verb_points(offer, fits, said)
             thing = THING * self._sureness(offer, said)
+            if not (verb or thing or offer.deed in _VERBLESS):
+                continue
             hinted = THING * self._sureness(offer, hints)
             if offer.deed == "give" and not thing and "give" in said.cues and said.people and said.has_pronoun:
                 # “I take out a medkit and hand it to Boris”.
@@ -143,6 +149,8 @@ class Ranker:
         return verb > 0
 
     def _sureness(self, offer: Offer, said: Features) -> float:
+        if not said.things:
+            return 0
         sureness = said.things.get(offer.means, 0)
         spent = self.state.scenario.ability[offer.means].spends if offer.deed == "cast" else None
         if spent and said.cues.isdisjoint(("give", "take-this", "throw")):
@@ -153,8 +161,8 @@ class Ranker:
     def _verb_points(self, offer: Offer, fits: dict[str, float], said: Features) -> float:
         """Score the best cue, and a little for each other one."""
         cues = said.cues
-        points = sorted((fits[cue] for cue in cues & fits.keys()), reverse=True)
-        best = points[0] + 0.1 * len(points[1:]) if points else 0
+        points = [fits[cue] for cue in cues if cue in fits]
+        best = max(points) + 0.1 * (len(points) - 1) if points else 0
         if offer.deed == "cover" and said.goes_behind and (cues & {"duck", "go"} or said.is_only_place):
             return max(best, 4.5)
         if offer.deed == "next" and "finished" in cues and sum(not word.cues & _FILLERS for word in said.words) == 1:
@@ -170,7 +178,7 @@ class Ranker:
             is_handled = any(word.verb for word in said.words) or cues & {"shoot", "unarmed", "bash", "throw", "cut"}
             return best + 3 if best or is_handled else 0
         if offer.deed == "attack" and said.is_handiwork:
-            return best - 4
+            return best - 5
         if offer.deed == "attack" and not best and cues & {"cut", "stab"} and offer.means not in said.things:
             # Nobody slashes with a gun, even at someone who is out of reach.
             return -1.5
@@ -180,7 +188,7 @@ class Ranker:
         if offer.deed == "move":
             aims = list(self._destinations(offer, said, hints))
         elif offer.deed == "throw" and not offer.needs_target:
-            aims = list(self._cloud_zones(said, hints))
+            aims = list(self._cloud_zones(offer, said, hints))
         elif offer.needs_target:
             aims = list(self._targets(offer, said, hints, last))
         else:
@@ -216,16 +224,22 @@ class Ranker:
         if not self.scene.zones:
             yield _Aim(0, Picks())
 
-    def _cloud_zones(self, said: Features, hints: Features) -> Iterator[_Aim]:
+    def _cloud_zones(self, offer: Offer, said: Features, hints: Features) -> Iterator[_Aim]:
         named = self._zone_points(said)
         hinted = self._zone_points(hints)
         here = self.actor.sheet.zone
         if here and said.cues & {"here", "self"}:
             named.setdefault(here, 2.5)
+        # Smoke is likeliest where the author stands, and gas where most enemies do.
+        likeliest = here
+        scenario = self.state.scenario
+        if condition_named(scenario, scenario.grenade[offer.means].effect or "").each_turn:
+            crowds = Counter(self.state[who].sheet.zone for who in sorted(self.scene.seen - self.scene.friends))
+            likeliest = max(self.scene.zones, key=lambda zone: (zone != here, crowds[zone]), default=here)
         for zone in self.scene.zones:
             # In “through the barn window” the zone is no goal by its grammar.
             is_mentioned = zone != here and any(zone in word.zones for word in said.words)
-            guess = _HINT * hinted.get(zone, 0) + 0.1 * (zone == here) + is_mentioned
+            guess = _HINT * hinted.get(zone, 0) + 0.1 * (zone == likeliest) + is_mentioned
             yield _Aim(named.get(zone, 0) + guess, Picks(zone=zone), named.get(zone, 0))
 
     def _targets(self, offer: Offer, said: Features, hints: Features, last: RankedOption | None) -> Iterator[_Aim]:
@@ -239,7 +253,8 @@ class Ranker:
         same_side = (points for who, points in said.people.items() if (who in self.scene.friends) == for_friends)
         is_anyone_named = max(same_side, default=0) > NAMED
         speaks_of_another = said.has_pronoun or hints.has_pronoun or "friend" in said.cues
-        is_own_ward = "protect" in fits_of(offer) and not speaks_of_another
+        is_own_ward = for_friends and not speaks_of_another and "protect" in fits_of(offer)
+        likeliest = self._likeliest[id(offer)]
         for who in sorted(pool & self.scene.seen):
             named = said.people.get(who, 0)
             if (who in self.scene.friends) != for_friends and offer.deed != "delay":
@@ -250,7 +265,7 @@ class Ranker:
                     continue
             if who == self.actor.id and offer.deed == "give":
                 continue
-            score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in self._likeliest[id(offer)])
+            score = named + _HINT * hints.people.get(who, 0) + 0.2 * (who in likeliest)
             score += (0.8 if said.has_pronoun else 0.4) * (who in hints.latest_enemies)
             if who == self.actor.id and is_own_ward:
                 # A ward with nobody named is for oneself.
@@ -291,6 +306,8 @@ class Ranker:
             return [option]
         picks = picks._replace(flank="flank" in said.cues)
         spot = said.spot_on(self.state[picks.targets[0]]) if offer.can_aim else None
+        if not (spot or said.count or "burst" in said.cues):
+            return [option._replace(picks=picks)]
         most = offer.most_strikes
         shots = most if said.counts_bursts else said.count or most
         several = picks._replace(strikes=max(1, min(shots, most)))

@@ -12,6 +12,7 @@ from tracker.text.reader.words import FROM, PREPOSITIONS, WITH, Word, cues_in, w
 _SHARES = word_set("одну первую вторую другую одна первая вторая другая one other second")
 _SEVERAL = word_set("two three those pair двоих троих двоим парочку парочке")
 _OBJECT_PRONOUNS = word_set("it ее его")
+_GOALS = PREPOSITIONS - FROM - {"over", "над"}
 _LOOKS = ("wounded", "unhurt", "woman")
 
 
@@ -112,8 +113,9 @@ def _mark_way_back(fragments: Sequence[Fragment], scene: Scene) -> None:
     for fragment in fragments:
         zones = {zone for word in fragment.words if word.previous not in FROM for zone in word.zones}
         back = next((word for word in fragment.words if "back" in word.cues), None)
-        is_bare = all(word.is_link or word.zones or word is back or word.text in PREPOSITIONS for word in fragment.words)
-        is_move = "go" in fragment.cues or (back is not None and is_bare)
+        others = [word for word in fragment.words if word is not back and not word.is_link and not word.zones]
+        is_bare = all(word.text in PREPOSITIONS for word in others)
+        is_move = ("go" in fragment.cues or is_bare) and not _seeks_cover(fragment)
         if has_left and is_move and back and scene.home and zones <= {scene.home}:
             back.zones = {scene.home: EXACT}
             back.cues = frozenset(("go", "returns"))
@@ -135,6 +137,11 @@ def _carry_things(fragments: Sequence[Fragment], scene: Scene) -> None:
             held_in = fragment.sentence
         elif pronoun and pronoun.previous not in PREPOSITIONS and cues & {"throw", "give"}:
             pronoun.things = held if fragment.sentence - held_in <= 1 else {}
+        elif fragment.sentence == held_in and "go" not in cues and any(word.is_name for word in fragment.words):
+            # «Выдернул чеку и отправил подарок на склад».
+            for word in fragment.words:
+                if "throw" in word.cues:
+                    word.things = held
         if "refill" in cues and "ammo" in earlier.cues and len(fragment.words) <= 3:
             fragment.words[0].cues |= {"ammo"}
 
@@ -149,28 +156,39 @@ def _thing_as_subject(fragment: Fragment) -> Word | None:
     return None
 
 
+def _seeks_cover(fragment: Fragment) -> bool:
+    return "cover" in fragment.cues or any(word.text in ("за", "behind") for word in fragment.words)
+
+
+def _goes_on_with(fragment: Fragment, flight: Fragment) -> bool:
+    """Tell whether a fragment has no subject of its own, and so is still about the grenade."""
+    opening = next((word for word in fragment.words if not word.is_link), fragment.words[0])
+    is_verb = opening.verb in ("told", "gerund") or (opening.text.isascii() and "go" in opening.cues)
+    has_landed = any((word.zones or word.people) and word.previous in _GOALS for word in flight.words)
+    return is_verb and flight.sentence == fragment.sentence and not has_landed and not _seeks_cover(fragment)
+
+
+def _recue(fragment: Fragment, old: str, new: str) -> None:
+    for word in fragment.words:
+        if old in word.cues and word.verb != "first":
+            word.cues = frozenset([new])
+
+
 def _join_told_by_things(fragments: Sequence[Fragment], scene: Scene) -> list[Fragment]:
-    """Read “the grenade spun and flew into the yard” as one throw, and “the rifle barked” as a shot."""
+    """Read “the grenade spun and flew into the yard” as one throw, and “the rifle barked” as an attack."""
     joined: list[Fragment] = []
-    flight = None
     for fragment in fragments:
-        opening = next(word for word in fragment.words if not word.is_link and not word.is_in_phrase)
-        goes_on = opening.verb in ("told", "gerund") or opening.text.isascii() and "go" in opening.cues
-        if flight and flight.sentence == fragment.sentence and goes_on:
-            flight.words += fragment.words
+        earlier = _thing_as_subject(joined[-1]) if joined else None
+        if earlier and earlier.things.keys() & scene.grenades and _goes_on_with(fragment, joined[-1]):
+            joined[-1].words += fragment.words
         else:
             joined.append(fragment)
-            subject = _thing_as_subject(fragment)
-            flight = fragment if subject and subject.things.keys() & scene.grenades else None
-            for word in fragment.words if subject and not flight else ():
-                if "report" in word.cues and not fragment.cues & {"ammo", "refill"}:
-                    word.cues = frozenset(["shoot"])
-        if flight:
-            for word in flight.words:
-                if "go" in word.cues and word.verb != "first":
-                    word.cues = frozenset(["throw"])
-            if "throw" in flight.cues or any(word.zones or word.people for word in flight.words):
-                flight = None
+    for fragment in joined:
+        subject = _thing_as_subject(fragment)
+        if subject and subject.things.keys() & scene.grenades:
+            _recue(fragment, "go", "throw")
+        elif subject and not fragment.cues & {"ammo", "refill"}:
+            _recue(fragment, "report", "attack")
     return joined
 
 

@@ -33,8 +33,8 @@ _LOOKS_READ = 2
 _ROLES = {
     f"kind:{kind}"
     for kind in word_set(
-        "soldier scout marksman sniper archer mage medic chief thug guard cultist giant dog beast bird cat rat bug reptile "
-        "undead ghost goblin machine"
+        "soldier scout marksman sniper archer mage medic chief thug guard cultist giant dog beast bird cat rat "
+        "bug reptile undead ghost goblin machine"
     )
 }
 _ANIMALS = {f"kind:{kind}" for kind in word_set("dog beast bird cat rat reptile")}
@@ -106,7 +106,7 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     if lexeme.verb and not lexeme.is_strange and "Name" not in lexeme.any_tags:
         root = re.sub("(?:[ае]ние|ка|[оа]г|[аяь])$", "", name.text)
         return NEAR if is_deed and shared >= max(4, len(root)) else 0
-    is_unknown = lexeme.is_strange or (word.text.isascii() and not lexeme.keys)
+    is_unknown = lexeme.is_strange or (word.text.isascii() and not word.cues and not word.is_in_phrase)
     if is_unknown and any(is_typo(word.text, form) for form in name.forms):
         return NEAR
     if shared < 3:

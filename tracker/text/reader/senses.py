@@ -28,10 +28,20 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
             return "end"
         case "потом" if before and before[-1].text == "я" and any(later.is_future for later in after):
             return "unreal"
+        case "что" if [earlier.text for earlier in before] == ["так", ","]:
+            return "why"
+        case "хочу" | "i" if "why" in word.cues and all(earlier.text == "я" for earlier in before):
+            # A wish that opens the text declares. After a deed it gives the reason.
+            return "me" if word.text == "i" else "idle"
+        case "по" if len(after) > 1 and after[0].things and after[1].people and "datv" in after[1].lexeme.any_tags:
+            # «По аптечке Борису и Лиде».
+            return "give"
         case "чем" if word.previous in PREPOSITIONS:
             return "someone"
-        case "once" if follows_word and (not after or after[0].is_mark or after[0].is_link or after[0].text in PREPOSITIONS):
-            return "times"
+        case "once" if follows_word:
+            # “Fire once at him” counts, and “fire once he moves” waits.
+            counts = not after or after[0].is_mark or after[0].is_link or after[0].text in PREPOSITIONS
+            return "times" if counts else None
         case "cut" | "cuts" if after and after[0].text in ("through", "across") and any(later.zones for later in after):
             return "go"
         case _ if "throw" in word.cues and word.verb == "told" and after and after[0].die:
@@ -50,6 +60,6 @@ def settle_senses(words: Sequence[Word]) -> None:
             # It urges, and orders nothing.
             word.verb = ""
             word.cues -= {"give"}
-        sense = _sense_of(word, words[max(0, place - 2) : place], words[place + 1 : place + 4])
+        sense = _sense_of(word, words[max(0, place - 2) : place], words[place + 1 : place + 5])
         if sense and not word.is_in_phrase:
             word.cues = frozenset([sense])

@@ -23,7 +23,9 @@ def restates(
     if last.actor != fragment.actor:
         return False
     if option.deed == last.option.deed == "move":
-        return "returns" not in fragment.cues
+        # A route that is told leg by leg is gone leg by leg.
+        is_next_leg = option.is_named and last.option.is_named and option.picks != last.option.picks
+        return "returns" not in fragment.cues and not (is_next_leg and option.verb_points >= 2 and not is_story)
     if fragment.is_next:
         return False
     if last.option.deed == "ready":

@@ -23,7 +23,8 @@ def word_set(text: str) -> frozenset[str]:
 
 
 _TOKEN = re.compile(
-    r"\d*[dдк]20\b|[xх×]\d\b|\d{1,9}(?:-?(?:го|му|ой|й|st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][a-z]+)?|\S|\n", re.I
+    r"\d*[dдк]20\b|[xх×]\d\b|\d[xх×](?!\w)|\d{1,9}(?:-?(?:го|му|ой|й|st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][a-z]+)?|\S|\n",
+    re.I,
 )
 _VERB_PREFIX = re.compile("подо?|пере|при|про|ра[зс]|ото?|об|по|за|на|вы|в[озс]?|до|со?|и[зс]|[уо]")
 # Each ending, and what the dictionary form may have in its place.
