@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
-from tracker.text.reader.fragments import Fragment
+from tracker.text.reader.fragments import ACTION_CUES, Fragment
 from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # A companion that is named with one of these is the object of its owner's deed.
 _DONE_TO_COMPANION = frozenset(("summon", "recall", "heal", "bandage", "protect", "kind:shield"))
+_ORDERING = word_set("order go summon throw use duck idle undefended")
+_THIRD_PERSONS = word_set("he she он она")
+_STRANGERS = word_set("nobody somebody someone something")
 _AUXILIARY_VERBS = word_set("is was has had can will would should could might needs gets")
 
 
-def _subject_of(fragment: Fragment, is_first: bool) -> Word | None:
+def _subject_of(fragment: Fragment, is_first: bool, is_story: bool) -> Word | None:
     """Find the name of whoever does the fragment's deed, or is spoken to."""
     words = [word for word in fragment.words if word.text not in ARTICLES and not word.cues & {"and", "then", "order"}]
     if not words or not words[0].people or words[0].previous in PREPOSITIONS:
@@ -28,7 +31,8 @@ def _subject_of(fragment: Fragment, is_first: bool) -> Word | None:
     if not ("nomn" in tags or "voct" in tags or (name.lexeme.is_strange and name.text[-1] not in "уюе")):
         return None
     has_verb = bool(fragment.verbs & {"told", "order"})
-    return name if has_verb or (is_first and not rest) else None
+    is_described = is_story and {"nomn", "anim"} <= tags and "accs" not in name.lexeme.any_tags
+    return name if has_verb or is_described or (is_first and not rest) else None
 
 
 def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:
@@ -40,31 +44,47 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
         was_only_called = place > 0 and fragments[place - 1].is_order and len(fragments[place - 1].words) <= 2
         if is_first and not was_only_called:
             actor = scene.author
-        subject = _subject_of(fragment, is_first)
+        subject = _subject_of(fragment, is_first, is_story)
         if subject and _heads_list(fragments[place : place + 2], subject, scene):
             subject = None
         companion = _companion_in(fragment, scene)
+        opening = next((word.text for word in fragment.words if not word.is_link), "")
+        is_more_orders = ordered is not None and opening in ("пусть", "пускай")
         if companion is not None:
             actor = ordered = companion
             fragment.is_order = True
-        elif subject and scene.author in subject.people:
+        elif subject and _is_author(subject, fragments[place : place + 2], scene):
             actor = scene.author
             subject.people = {}
         elif "me" in fragment.cues or "first" in fragment.verbs or "take-this" in fragment.cues:
             actor = scene.author
         elif subject and (max(subject.people.values()) >= OF_ITS_KIND or not is_story):
             actor = None
-        elif "order" in fragment.verbs and actor == scene.author and len(fragments) > 1:
+        elif is_story and opening in _THIRD_PERSONS and actor is None:
+            # In “the dog lunged, and he fired” the pronoun marks a change of subject.
+            actor = scene.author
+        elif opening in _STRANGERS or (is_story and opening in ("it", "they")):
+            actor = None
+        elif is_more_orders or ("order" in fragment.verbs and actor == scene.author and len(fragments) > 1):
             actor = ordered
         fragment.actor = scene.author if actor is None else actor
         if actor is None or _is_not_own(fragment, scene, is_story):
             fragment.mood = "talk"
 
 
+def _is_author(name: Word, pair: Sequence[Fragment], scene: Scene) -> bool:
+    """Tell whether a subject is the author. “The warlock”, if it fits an enemy better, needs the author's own gear."""
+    if scene.author not in name.people:
+        return False
+    has_gear = any(word.things for fragment in pair for word in fragment.words)
+    return has_gear or name.people[scene.author] == max(name.people.values())
+
+
 def _heads_list(pair: Sequence[Fragment], name: Word, scene: Scene) -> bool:
     """Tell whether an enemy's name is a target and not a subject, as in “Bandit 1 - axe - 18”."""
     is_bare = all(word.people or word.copy_number for word in pair[0].words)
-    has_means = pair[0].sentence == pair[-1].sentence and any(word.things for word in pair[-1].words)
+    is_deed = any(word.things for word in pair[-1].words) or (pair[-1].cues & ACTION_CUES and not pair[-1].verbs)
+    has_means = pair[0].sentence == pair[-1].sentence and bool(is_deed)
     return is_bare and has_means and scene.friends.isdisjoint(name.people)
 
 
@@ -100,6 +120,9 @@ def _companion_in(fragment: Fragment, scene: Scene) -> int | None:
             is_surest = is_surest and "order" in fragment.cues
         before = cues_in(fragment.words[:place])
         is_called = "first" in fragment.verbs and fragment.cues & {"summon", "recall"}
+        if word.text.isascii() and "me" in before and not before & _ORDERING:
+            # “I built Bee” orders nothing.
+            continue
         if is_surest and not is_called and not before & _DONE_TO_COMPANION:
             word.people = {}
             return companion

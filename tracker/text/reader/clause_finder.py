@@ -136,6 +136,10 @@ class ClauseFinder:
             self._take_deed(fragment)
         elif fragment.mood == "talk" and all(word.people for word in fragment.words):
             self._hints += fragment.words
+        elif fragment.mood == "talk" and self._is_story:
+            # A later “him” may be one whom the story has only described.
+            friends = self._rankings.scene.friends
+            self._hints += [word for word in fragment.words if word.people.keys() - friends]
         is_asked_about = fragment.cues & {"question", "unreal"} or fragment.has_question_mark
         if fragment.mood == "done" or "die" in fragment.cues or not (is_asked_about or self._is_story):
             self._give_dice(fragment, self._last)
@@ -174,7 +178,8 @@ class ClauseFinder:
         # «Стреляю» alone may tie with a deed that needs more words.
         close = close_to(options[0], options)
         # An order to a companion is plain speech, even in a story.
-        is_story = self._is_story and options[0].offer.actor.id == self._author
+        is_order = options[0].offer.actor.id != self._author and not any(word.verb == "told" for word in said.words)
+        is_story = self._is_story and not is_order
         found = next((option for option in close if is_deed(option, said, is_story)), None)
         if found is None:
             found = next((option for option in options if option.verb_points >= 4 and option.deed in _ONCE), None)

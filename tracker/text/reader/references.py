@@ -1,13 +1,18 @@
 """Settle what some words refer to: “the one with the shotgun”, “there”, and one of two grenades."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.reader.corrections import corrected
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
-from tracker.text.reader.scene import Scene
-from tracker.text.reader.words import PREPOSITIONS, WITH, Word, cues_in, word_set
+from tracker.text.reader.scene import EXACT, Scene
+from tracker.text.reader.words import FROM, PREPOSITIONS, WITH, Word, cues_in, word_set
 
 _SHARES = word_set("одну первую вторую другую одна первая вторая другая one other second")
+_SEVERAL = word_set("two three those pair двоих троих двоим парочку парочке")
+_OBJECT_PRONOUNS = word_set("it ее его")
+_GOALS = PREPOSITIONS - FROM - {"over", "над"}
 _LOOKS = ("wounded", "unhurt", "woman")
 
 
@@ -40,7 +45,7 @@ def _mark_describing_words(fragment: Fragment) -> None:
             _keep_only_looks(word)
         if place > 0 and "which" in word.cues:
             is_describing = True
-        if word.people or word.cues & {"someone", "woman", "man", "enemy"}:
+        if word.people or word.cues & {"someone", "woman", "man", "enemy"} or word.text in _SEVERAL:
             has_someone = True
 
 
@@ -61,7 +66,8 @@ def _is_anothers(words: Sequence[Word], place: int) -> bool:
         # One's own weapon needs no «с», unless one runs at someone with it.
         return not cues_in(words[:place]) & {"go", "charge"}
     is_owned = words[place - 1].text in ARTICLES - {"the", "a"}
-    return not is_owned and bool(cues_in(words[:place]) & {"someone", "woman", "man"})
+    has_someone = any(word.cues & {"someone", "woman", "man"} or word.text in _SEVERAL for word in words[:place])
+    return has_someone and not is_owned
 
 
 def _point_back(fragments: Sequence[Fragment], scene: Scene) -> None:
@@ -101,10 +107,97 @@ def _share_grenades(fragments: Sequence[Fragment], scene: Scene) -> None:
                 word.cues -= {"both"}
 
 
+def _mark_way_back(fragments: Sequence[Fragment], scene: Scene) -> None:
+    """After a move away, let “and back” or the author's own zone be a second move."""
+    has_left = False
+    for fragment in fragments:
+        zones = {zone for word in fragment.words if word.previous not in FROM for zone in word.zones}
+        back = next((word for word in fragment.words if "back" in word.cues), None)
+        others = [word for word in fragment.words if word is not back and not word.is_link and not word.zones]
+        is_bare = all(word.text in PREPOSITIONS for word in others)
+        is_move = ("go" in fragment.cues or is_bare) and not _seeks_cover(fragment)
+        if has_left and is_move and back and scene.home and zones <= {scene.home}:
+            back.zones = {scene.home: EXACT}
+            back.cues = frozenset(("go", "returns"))
+        elif has_left and is_move and fragment.is_next and zones == {scene.home}:
+            fragment.words[0].cues |= {"returns"}
+        has_left = has_left or (bool(zones - {scene.home}) and ("go" in fragment.cues or fragment is fragments[0]))
+
+
+def _carry_things(fragments: Sequence[Fragment], scene: Scene) -> None:
+    """Let “throw it” name the grenade that was named last, and «рожок пуст, меняю» the magazine."""
+    held: dict[str, float] = {}
+    held_in = 0
+    for earlier, fragment in pairwise([Fragment(), *fragments]):
+        cues = fragment.cues
+        pronoun = next((word for word in fragment.words if word.text in _OBJECT_PRONOUNS), None)
+        things = [word.things for word in fragment.words if word.things]
+        if things:
+            held = {key: sureness for key, sureness in things[0].items() if key in scene.grenades}
+            held_in = fragment.sentence
+        elif pronoun and pronoun.previous not in PREPOSITIONS and cues & {"throw", "give"}:
+            pronoun.things = held if fragment.sentence - held_in <= 1 else {}
+        elif fragment.sentence == held_in and "go" not in cues and any(word.is_name for word in fragment.words):
+            # «Выдернул чеку и отправил подарок на склад».
+            for word in fragment.words:
+                if "throw" in word.cues:
+                    word.things = held
+        if "refill" in cues and "ammo" in earlier.cues and len(fragment.words) <= 3:
+            fragment.words[0].cues |= {"ammo"}
+
+
+def _thing_as_subject(fragment: Fragment) -> Word | None:
+    for word in fragment.words:
+        if word.things:
+            is_subject = word.text.isascii() or "nomn" in word.lexeme.any_tags
+            return word if is_subject and not word.verb and word.previous not in PREPOSITIONS else None
+        if not (word.is_link or word.text in ARTICLES or "ADJF" in word.lexeme.tags):
+            break
+    return None
+
+
+def _seeks_cover(fragment: Fragment) -> bool:
+    return "cover" in fragment.cues or any(word.text in ("за", "behind") for word in fragment.words)
+
+
+def _goes_on_with(fragment: Fragment, flight: Fragment) -> bool:
+    """Tell whether a fragment has no subject of its own, and so is still about the grenade."""
+    opening = next((word for word in fragment.words if not word.is_link), fragment.words[0])
+    is_verb = opening.verb in ("told", "gerund") or (opening.text.isascii() and "go" in opening.cues)
+    has_landed = any((word.zones or word.people) and word.previous in _GOALS for word in flight.words)
+    return is_verb and flight.sentence == fragment.sentence and not has_landed and not _seeks_cover(fragment)
+
+
+def _recue(fragment: Fragment, old: str, new: str) -> None:
+    for word in fragment.words:
+        if old in word.cues and word.verb != "first":
+            word.cues = frozenset([new])
+
+
+def _join_told_by_things(fragments: Sequence[Fragment], scene: Scene) -> list[Fragment]:
+    """Read “the grenade spun and flew into the yard” as one throw, and “the rifle barked” as an attack."""
+    joined: list[Fragment] = []
+    for fragment in fragments:
+        earlier = _thing_as_subject(joined[-1]) if joined else None
+        if earlier and earlier.things.keys() & scene.grenades and _goes_on_with(fragment, joined[-1]):
+            joined[-1].words += fragment.words
+        else:
+            joined.append(fragment)
+    for fragment in joined:
+        subject = _thing_as_subject(fragment)
+        if subject and subject.things.keys() & scene.grenades:
+            _recue(fragment, "go", "throw")
+        elif subject and not fragment.cues & {"ammo", "refill"}:
+            _recue(fragment, "report", "attack")
+    return joined
+
+
 def settle_references(fragments: Sequence[Fragment], scene: Scene) -> list[Fragment]:
-    joined = _join_descriptions(fragments)
+    joined = _join_told_by_things(_join_descriptions(corrected(fragments)), scene)
     for fragment in joined:
         _mark_describing_words(fragment)
     _point_back(joined, scene)
+    _mark_way_back(joined, scene)
     _share_grenades(joined, scene)
+    _carry_things(joined, scene)
     return joined
