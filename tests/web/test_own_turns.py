@@ -277,7 +277,7 @@ async def test_a_players_line_leaves_room_for_who_is_waited_for(gm):
     gm.do("check Ida spirit")
     for height in (7, 8, 10):
         shown = gm.shows(height=height)
-        assert "I climb" in shown and {"Ida", "Nell"} <= {*re.findall(r"\w+", shown.partition("Waiting:")[2])}
+        assert "I climb" in shown and {"Ida", "Nell"} <= {*re.findall(r"\w+", shown.partition("Waiting for")[2])}
 
 
 @hosted

@@ -75,9 +75,10 @@ def test_a_sheet_says_when_its_owner_falls_by_its_own_limit_or_the_house_rule():
 def test_a_flashbang_in_a_crowd_shows_what_is_likely():
     hands = after("set Vera grenades.flashbang=1")
     crowd = tuple(one.id for one in hands.page.state.roster if one.name.startswith("Townsman"))
-    rows = odds_rows(hands.page.state, Blast("flashbang", crowd), 38, len(crowd))
-    shown = {" ".join("".join(span.text for span in row.spans).split()[2:]) for row in rows}
-    assert shown == {"blind 45% dazzled 45%"}
+    rows = odds_rows(hands.page.state, Blast("flashbang", crowd), 38, 1)
+    assert ["".join(span.text for span in row.spans).split() for row in rows] == [
+        ["Townsman", "1–8", "blind", "45%", "dazzled", "45%"]
+    ]
 
 
 def test_a_sheet_gives_an_effect_one_duration():
