@@ -37,7 +37,7 @@ def test_copies_are_named_by_their_ranges():
 
 
 @pytest.mark.parametrize(
-    ("language", "line"), [("en", "Cannot: 2 block 3 counter"), ("ru", "Нельзя: 2 блок 3 контратака")]
+    ("language", "line"), [("en", "Not allowed: 2 block 3 counter"), ("ru", "Нельзя: 2 блок 3 контратака")]
 )
 def test_forbidden_defences_share_a_line(yard, language, line):
     set_language(language)

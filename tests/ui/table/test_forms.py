@@ -318,7 +318,7 @@ def test_abilities_that_cannot_be_used_share_a_row_and_keep_their_numbers():
 
 def test_forbidden_choices_are_counted_until_their_field_is_used():
     hands = abilities("next", "a3")
-    assert "brand" not in hands.shows(width=60, height=20) and "not allowed: 3" in hands.shows(width=60, height=20)
+    assert "brand" not in hands.shows(width=60, height=20) and "(3 ruled out)" in hands.shows(width=60, height=20)
     assert "scythe" in hands.press("w").shows(width=60, height=20)
     assert hands.press("!").commands[-1] == "attack Ogre with brand force"
 

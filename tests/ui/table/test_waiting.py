@@ -2,7 +2,7 @@ from pathlib import Path
 
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
-from tests.ui.driving import Hands, Piloted
+from tests.ui.driving import Hands, Piloted, encounter
 from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
 from tracker.ui.screens.help import _keys_chapter
@@ -120,7 +120,7 @@ def test_a_queued_end_does_not_look_like_the_end():
 
 def test_why_the_marked_defence_is_barred_is_read_whole():
     hands = Hands().press("nnn:set Nell defence=ask⏎:attack Nell with unarmed⏎")
-    assert "Cannot: 3 counter" in hands.shows()
+    assert "Not allowed: 3 counter" in hands.shows()
     for height in (5, 10):
         assert "magic that reflects (tracker rule 6.1; game rule 2.2)" in " ".join(
             hands.press("3").shows(height=height).split()
@@ -154,3 +154,24 @@ def test_the_defences_odds_count_the_attack_die_that_is_rolled():
     hits = {row[0]: row.split()[-3] for row in rows if row[:2] in ("1 ", "4 ")}
     # Ida dodges a 20 with 17 or more.
     assert hits == {"1": "80%", "4": "100%"}
+
+
+def test_an_aimed_shot_says_what_each_die_is_for_and_why_it_did_nothing():
+    hands = Hands("checkpoint", seed=2).press("⏎Dnap⏎")
+    assert hands.page.view("action", 38, 10).title == "Dice · 1 of 2, to hit"
+    assert hands.press("1⏎").page.view("action", 38, 10).title == "Dice · 2 of 2, for the spot"
+    assert "= 26: hit (no use, since the first roll missed)" in hands.press("20⏎").shows("log", 90, 8)
+
+
+def test_a_die_that_is_given_before_it_is_asked_for_is_shown_as_kept():
+    hands = Hands("checkpoint", seed=2).press("⏎D:throw frag at Anna, Boris force⏎Boris: 4⏎")
+    assert "Anna, damage" in hands.shows()
+    assert "Already given: Boris 4" in hands.shows()
+
+
+def test_the_digits_have_one_meaning_in_the_key_bar():
+    hands = Hands(encounter(), seed=3)
+    hands.page.session.played_on(["start", *["next"] * 5])
+    for keys in ("⎋'", "⇥", "⇥"):
+        hints = [text for _key, text in hands.press(keys).page.mode.hints() if "1–9" in text]
+        assert len(hints) <= 1

@@ -39,7 +39,7 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     # Those who have just arrived alike, and the place of the one line that tells of them all.
     arrivals: list[Arrival] = []
     arrivals_place = 0
-    before_previous = previous = last_told = Fact()
+    before_previous = previous = last_told = last_deed = Fact()
     for fact, state in scenes:
         spans = body.toughness_line(before_previous, previous, fact, state)
         if spans:
@@ -58,6 +58,7 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
             teller = Teller(body.unharmed_by_condition, "detail")
 
         if teller.level != "detail":
+            last_deed = fact
             arrival = arrival_in(fact, state)
             if arrival and arrivals and arrival.is_like(arrivals[0]):
                 arrivals.append(arrival)
@@ -67,6 +68,8 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
             arrivals_place = len(paragraphs)
 
         spans = teller.tell(fact, state)
+        if spans and deeds.is_wasted_aim(last_deed, before_previous, fact):
+            spans = [*spans, Span(" " + _("(no use, since the first roll missed)"), "dim")]
         if spans:
             if teller.level == "detail" and not is_about(fact, arrivals):
                 arrivals = []

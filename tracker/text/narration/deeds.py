@@ -1,7 +1,7 @@
 """Tell what was done and rolled."""
 
 from tracker.fight.agenda import REACTION
-from tracker.fight.facts import deeds
+from tracker.fight.facts import Fact, deeds
 from tracker.fight.kinds import IMMUNE
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
@@ -87,6 +87,14 @@ def _rolled(fact: deeds.Rolled, state: State) -> LogLine:
         verdict = verdict_text(fact.kind, fact.how, fact.success)
         spans += [Span(": ", "dim"), Span(verdict, "good" if fact.success else "warn")]
     return spans
+
+
+def is_wasted_aim(deed: Fact, previous: Fact, fact: Fact) -> bool:
+    """Tell whether this is an aimed attack's roll for the spot, which won after the roll to hit had lost (5.8)."""
+    match deed, previous, fact:
+        case deeds.Attacked(aim=str()), deeds.Rolled("attack", success=False), deeds.Rolled("attack", success=True):
+            return True
+    return False
 
 
 @tells(deeds.Forced)

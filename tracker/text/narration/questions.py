@@ -68,6 +68,8 @@ def ordinal_text(state: State, pending: Pending) -> str:
         # Nobody knows yet how many strikes will hit.
         return _("hit {number}").format(number=earlier + 1)
     count = attack_rolls(state, attack)
+    if attack.aim and question.kind == "attack" and earlier < count:
+        return _("2 of 2, for the spot") if earlier else _("1 of 2, to hit")
     if question.kind in ("attack", "defence", "counter") and count > 1 and earlier < count:
         return _("{number} of {count}").format(number=earlier + 1, count=count)
     return ""

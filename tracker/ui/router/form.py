@@ -293,7 +293,7 @@ class FormMode(Mode):
         if len(barred) < 2 or field is self.last_used:
             return chips
         allowed = [chip for index, chip in enumerate(chips) if index not in barred]
-        return [*allowed, [Span(_("not allowed: {count}").format(count=len(barred)), "dim")]]
+        return [*allowed, [Span(_("({count} ruled out)").format(count=len(barred)), "dim")]]
 
     def suggestion_rows(self, width: int) -> list[Row]:
         """Draw the suggestions of the text that has the focus, from the row of the chosen one."""

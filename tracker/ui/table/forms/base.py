@@ -205,9 +205,11 @@ class CommandForm(FormMode, FightMode):
             return super().hints()
         if people is self.focus:
             return [*super().hints(), *people.group_hints()]
-        if self.is_walking:
-            return super().hints()
-        return [*super().hints(), ("down", _("or 1–9: who")), *people.group_hints()]
+        hints = super().hints()
+        # A list that has the focus takes the arrow and the digits for itself.
+        if self.is_walking or any(key == "down" for key, _text in hints):
+            return hints
+        return [*hints, ("down", _("or 1–9: who")), *people.group_hints()]
 
     def change_hints(self) -> Hints:
         if isinstance(self.focus, PeopleField):

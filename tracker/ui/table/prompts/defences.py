@@ -60,7 +60,7 @@ def _number_spans(place: int, current: int | None) -> list[Span]:
 
 def _forbidden_row(forbidden: dict[int, Defence], current: int | None, width: int) -> Row:
     """Name the defences that the rules forbid. The reason is shown once one of them is chosen."""
-    spans = [Span(_("Cannot:"), "dim")]
+    spans = [Span(_("Not allowed:"), "dim")]
     for place, defence in forbidden.items():
         spans += [Span(" "), *_number_spans(place, current), Span(label(defence.kind), "barred", ToItem(place))]
     return Row(fit(spans, width), selected=current in forbidden)

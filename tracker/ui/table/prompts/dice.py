@@ -4,12 +4,19 @@ import re
 
 from tracker.errors import CommandError
 from tracker.fight.facts import Fact, apply_facts, facts_with_states
+from tracker.fight.facts.deeds import Rolled
 from tracker.fight.session_commands import Answer
 from tracker.text.describe.combatants import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.language.i18n import _
 from tracker.text.narration import tell
-from tracker.text.narration.questions import answers_so_far, command_text, ordinal_text, question_text
+from tracker.text.narration.questions import (
+    answers_so_far,
+    command_text,
+    name_or_unknown,
+    ordinal_text,
+    question_text,
+)
 from tracker.text.render.spans import Span
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import Spotlight
@@ -119,8 +126,20 @@ class DicePrompt(Prompt):
         """Tell what the command has done so far, or name it if it has done nothing."""
         rows = paragraph_rows(tell(facts_with_states(self._before, self._facts)), width)
         if rows:
-            return rows
+            return rows + self._early_dice_rows(width)
         return prose(" · ".join([command_text(self.pending), *answers_so_far(self._state, self.pending)]), width)
+
+    def _early_dice_rows(self, width: int) -> list[Row]:
+        """Acknowledge the dice of those whose rolls the command has not reached yet."""
+        rolled = {fact.who for fact in self._facts if isinstance(fact, Rolled)}
+        early = [
+            f"{name_or_unknown(self._state, answer.die.who)} {answer.die.face}"
+            for answer in self.pending.answered
+            if answer.die.who not in rolled
+        ]
+        if not early:
+            return []
+        return prose(_("Already given: {dice}").format(dice=", ".join(early)), width, "dim")
 
     def view(self, width: int, height: int) -> View:
         rows = [
