@@ -89,7 +89,7 @@ def test_the_report_says_why_a_side_loses():
     assert why["fights"] == result["wins"]["raiders"]["count"] == result["goals"]["letter lost"]["count"]
     assert (why["goal"], why["felled_by"], why["means"]["key"]) == ("letter lost", "Raider", "carbine")
     assert [group["members"] for group in result["groups"]] == [["Raider 1", "Raider 2"]]
-    assert "Raider fells 100% of its fallen" in text and "Raider ×2" in text
+    assert "Raider causes 100% of its losses" in text and "Raider ×2" in text
 
 
 def test_the_report_says_in_which_round_a_goal_is_lost():

@@ -43,7 +43,7 @@ def loss_text(state: State, tally: Tally, team: str) -> str | None:
         clauses.append(_("panic takes {share} of its fighters").format(share=percent(why.panic_share)))
     if why.means:
         if why.felled_by:
-            text = _("{name} fells {share} of its fallen, most often with {means} and in round {round}")
+            text = _("{name} causes {share} of its losses, most often with {means} and in round {round}")
         else:
             text = _("hazards fell {share} of its fallen, most often {means} and in round {round}")
         means = _means_label(state.scenario, why.means)

@@ -121,7 +121,7 @@ class _KeyList:
         title_width = self._column_width - self._key_width
         key = self._first_key(action)
         cells = []
-        for row in prose(_(action.title), title_width - 1):
+        for row in prose(_(action.title), title_width - 2):
             text = "".join(span.text for span in row.spans)
             cells.append([Span(column(key, self._key_width), "key"), Span(column(text, title_width))])
             key = ""
