@@ -45,7 +45,7 @@ def loss_text(state: State, tally: Tally, team: str) -> str | None:
         if why.felled_by:
             text = _("{name} causes {share} of its losses, most often with {means} and in round {round}")
         else:
-            text = _("hazards fell {share} of its fallen, most often {means} and in round {round}")
+            text = _("hazards cause {share} of its losses, most often {means} and in round {round}")
         means = _means_label(state.scenario, why.means)
         clauses.append(text.format(name=why.felled_by, share=percent(why.share), means=means, round=why.round))
     if why.turns_defending >= 0.05:
