@@ -69,6 +69,7 @@ def lines_of(author, text, scenario=YARD, **fight):
             ["move to крыша", "attack Снайпер with нож", "move to двор"],
         ),
         ("Борис", "Бегу к воротам и отскакиваю назад за бочку", ["move to ворота", "cover Борис"]),
+        ("Борис", "Бегу к воротам, потом на крышу", ["move to ворота", "move to крыша"]),
         ("Борис", "Стреляю в пса, то есть в снайпера", [SNIPER]),
         ("Борис", "Ножом пса, хотя нет, из винтовки", ["attack Пёс with винтовка"]),
         ("Борис", "Бегу на крышу... нет, лучше к воротам", ["move to ворота"]),
@@ -171,3 +172,59 @@ def test_a_molotov_is_no_hammer(tmp_path, text, line):
     gear = '[weapon."молот"]\nrange = "melee"\nlethality = 12\n[grenade."зажигалка"]\nkind = "frag"\n'
     path.write_text(f"{yard}\n{gear}", "utf-8")
     assert lines_of("Борис", text, read_scenario(path).playable)[-1] == line
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Принимаю на грудь", "undefended"),
+        ("Ловлю удар плечом", "undefended"),
+        ("Принимаю удар с ножом в руке", "undefended"),
+        ("I take it on the chin", "undefended"),
+        ("I take it on my armour", "undefended"),
+        ("Принимаю на щит, 12", "block 12"),
+        ("I take it on my shield, 12", "block 12"),
+        ("Не блокирую, а бью навстречу! 17, на урон 12", "counter 17, damage 12"),
+        ("No block, I swing at him, 17", "counter 17"),
+    ],
+)
+def test_an_idiom_names_one_defence_and_the_others_are_offered(text, answer):
+    turn = WrittenTurn(fight_for(YARD, {"id": 1, "author": "Борис", "attacked_by": "Пёс"}), text)
+    [deed] = turn.deeds
+    assert turn.line_of(deed, deed.command) == f"answer for Борис {answer}"
+    assert len({reading.command.defence for reading in deed.readings}) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "stat"),
+    [
+        ("Бегу к воротам и ору: «Бросай оружие!» На запугивание кинула 16.", "spirit"),
+        ("Стреляю в снайпера. Внимательность: 16", "spirit"),
+        ("Стреляю в снайпера. ((Внимательность: 16))", "spirit"),
+        ("Бегу к воротам. Проверка выносливости 16", "endurance"),
+        ("I reload and roll 16 for athletics", "strength"),
+        ("I take cover, stealth 16", "dexterity"),
+    ],
+)
+def test_a_skill_with_a_die_is_a_stunt(text, stat):
+    first, stunt = lines_of("Борис", text)
+    assert "16" not in first
+    assert stunt.startswith("stunt") and stunt.endswith(f"{stat} rolled Борис 16")
+
+
+def test_a_stunt_takes_the_skill_from_the_sheet():
+    session = fight_for(YARD, {"id": 1, "author": "Борис"}).played_on(["set Борис skills.травничество=2"])
+    [deed] = WrittenTurn(session, "На травничество 16").deeds
+    assert deed.command.ability.skill == "травничество"
+
+
+def test_a_die_that_no_deed_takes_is_shown_as_passed_over():
+    turn = WrittenTurn(fight_for(YARD, {"id": 1, "author": "Борис"}), "Бегу к воротам, на удачу кинул 15")
+    assert [deed.text for deed in turn.passed_over] == ["на удачу кинул 15"]
+
+
+def test_the_dead_are_no_other_target():
+    session = fight_for(YARD, {"id": 1, "author": "Борис"}).played_on(["kill Бандит 1"])
+    turn = WrittenTurn(session, "Стреляю в бандита")
+    [deed] = turn.deeds
+    assert not any("Бандит 1" in turn.line_of(deed, reading.command) for reading in deed.readings)

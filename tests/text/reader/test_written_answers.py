@@ -3,7 +3,7 @@
 import pytest
 
 from tests.reacting import fired, reacting
-from tests.session.test_volleys import ambush, attacks, dice_of
+from tests.session.test_volleys import AMBUSH, ambush, attacks, dice_of
 from tests.support import Fight
 from tracker.session.players.written import WrittenTurn
 
@@ -35,6 +35,48 @@ def test_a_volley_is_answered_in_any_words(text, defences, dice):
     fight = confirm(ambush(ask="chosen"), text)
     assert "".join(attack.defences[0].kind[0] for attack in attacks(fight)) == defences
     assert dice_of(fight, "defence") == dice
+
+
+FOUR_BLOWS = AMBUSH.replace('"ranged", lethality = 5, burst = 2', '"melee", lethality = 5').replace("t = 3", "t = 4")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (
+            "ой-ёй. От первых двух уворачиваюсь (17 и 5), остальные терплю. На урон 14, 9",
+            "dodge 17, dodge 5, -, -, damage 14 9",
+        ),
+        ("От первых двух уворачиваюсь (17 и 5), третью принимаю на грудь", "dodge 17, dodge 5, -"),
+        ("I dodge the first 2, 17 and 5, and take the rest on the chin", "dodge 17, dodge 5, -, -"),
+        ("dodge the last two 17 5", "-, -, dodge 17, dodge 5"),
+        ("уворот от двух последних 17 5", "-, -, dodge 17, dodge 5"),
+        ("dodge all but the first 11 12 13", "-, dodge 11, dodge 12, dodge 13"),
+        ("уворачиваюсь от всех, кроме последней: 11 12 13", "dodge 11, dodge 12, dodge 13, rest -"),
+        ("от всех четырёх уворачиваюсь 1 2 3 4", "dodge 1, dodge 2, dodge 3, dodge 4"),
+        ("I dodge them all 5 6 7 8", "dodge 5, dodge 6, dodge 7, dodge 8"),
+        ("последнюю блокирую 15, остальные терплю", "-, -, -, block 15"),
+        ("от предпоследней уворот 12", "-, -, dodge 12"),
+        ("со второй по четвёртую уворачиваюсь 17 5 9", "-, dodge 17, dodge 5, dodge 9"),
+        ("от 1 и 3 уворачиваюсь, 17 и 5", "dodge 17, -, dodge 5"),
+        ("уворачиваюсь 17 и 5, остальные терплю", "dodge 17, dodge 5, -, -"),
+        ("take the first, dodge the next two 17 5", "-, dodge 17, dodge 5"),
+        ("от первых двух уворачиваюсь, третью блокирую. Кубы: 17, 5, 9", "dodge 17, dodge 5, block 9"),
+        ("от первой уворот 17, а вторую - блок 5", "dodge 17, block 5"),
+        ("первые две принимаю на меч 12 13, остальные на грудь", "block 12, block 13, -, -"),
+        ("первую не блокирую, а бью навстречу 17, вторую терплю", "counter 17, -"),
+        ("не блокирую, а уворачиваюсь, 12", "dodge 12"),
+    ],
+)
+def test_each_counted_attack_gets_its_defence_and_its_die(text, line):
+    turn = WrittenTurn(ambush(ask="chosen", scenario=FOUR_BLOWS).session, text)
+    [deed] = turn.deeds
+    assert turn.line_of(deed, deed.command) == f"answer for Ann {line.replace('-', 'undefended')}"
+
+
+def test_an_attack_that_is_not_there_makes_the_answer_a_guess():
+    [deed] = WrittenTurn(ambush(ask="chosen").session, "от пятой уворачиваюсь, 12").deeds
+    assert deed.readings[0].is_guess
 
 
 def asked_to_react():

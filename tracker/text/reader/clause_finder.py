@@ -1,6 +1,7 @@
 """Gather fragments into clauses, one for each deed. Other fragments add details to a clause, or are only hints."""
 
 from collections.abc import Sequence, Set
+from itertools import pairwise
 
 from tracker.text.reader.clauses import Clause
 from tracker.text.reader.evidence import (
@@ -15,7 +16,7 @@ from tracker.text.reader.evidence import (
 from tracker.text.reader.features import Features
 from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.ranking import RankedOption, Rankings, close_to
-from tracker.text.reader.readings import ReadDeed
+from tracker.text.reader.readings import ROLLED, ReadDeed
 from tracker.text.reader.sequels import Sequel, restates
 from tracker.text.reader.words import WITH, Word
 
@@ -25,6 +26,9 @@ _MOST_HINTS = 25
 _MOST_PASSED_OVER = 2
 # With fewer points than this from its own words, a fragment is not worth the GM's glance.
 _LEAST_EVIDENCE = 2.0
+# A check is as sure as a plain verb, so talk around it does not hide it.
+_SURE_VERB = 4.0
+_CHECKING = ("проверка", "проверку", "на", "check", "for", "roll")
 
 
 class ClauseFinder:
@@ -49,8 +53,11 @@ class ClauseFinder:
         self._possible: list[Clause] = []
 
     def find(self, fragments: Sequence[Fragment]) -> list[Clause]:
-        for fragment in fragments:
-            self._take(fragment)
+        for fragment, following in pairwise([*fragments, Fragment()]):
+            if self._is_check(fragment, following):
+                self._take_check(fragment)
+            else:
+                self._take(fragment)
         is_talk = any("chatter" in fragment.cues or fragment.has_question_mark for fragment in fragments)
         if is_talk and all(is_faint(clause.option) and not clause.is_taken for clause in self.clauses):
             self.clauses = []
@@ -71,6 +78,9 @@ class ClauseFinder:
             for clause in self._possible
             if used.isdisjoint(clause.words) and (clause.sentence, clause.option.key) not in done
         ]
+        if any(isinstance(deed.readings[0].command, ROLLED) for deed in deeds):
+            # A die with no deed of its own has gone to one of those.
+            unused = [clause for clause in unused if clause.option.score]
         return sorted(unused, key=lambda clause: -clause.option.evidence)[:_MOST_PASSED_OVER]
 
     def _as_deed(self, fragment: Fragment) -> Clause | None:
@@ -83,17 +93,56 @@ class ClauseFinder:
             option = options[0]
         elif is_own_verb or "act" in said.cues:
             option = self._rankings.plain_option(fragment.actor, "act")
+        elif fragment.dice and fragment.mood == "done" and any(word.text.isalpha() for word in fragment.words):
+            option = self._rankings.plain_option(fragment.actor, "act", score=0)
         else:
             return None
-        return Clause(fragment.actor, list(fragment.words), fragment.sentence, option, self._hints[-_MOST_HINTS:])
+        hints = self._hints[-_MOST_HINTS:]
+        return Clause(fragment.actor, list(fragment.words), fragment.sentence, option, hints, fragment.dice)
+
+    def _is_check(self, fragment: Fragment, following: Fragment) -> bool:
+        """Tell whether a fragment names a skill, and has a die in it or right after it: «внимательность: 18»."""
+        words = fragment.words
+        is_checked = any(word.text in _CHECKING for word in words)
+        has_skill = "skill" in fragment.cues or ("stat" in fragment.cues and is_checked)
+        if not has_skill and not self._rankings.scene.skill_in(words):
+            return False
+        has_die = fragment.dice or (following.dice and all(word.die or "die" in word.cues for word in following.words))
+        if not has_die or fragment.mood != "done":
+            return False
+        # “I shoot the sniper from stealth, 15” is an attack.
+        _said, options = self._rankings.rank(fragment.actor, words)
+        return not any(option.deed in AIMED and option.verb_points >= 2 and option.is_named for option in options)
+
+    def _take_check(self, fragment: Fragment) -> None:
+        """Make a stunt of a check. In “I force the door, athletics 15” it is the roll for the deed before it."""
+        last = self._last
+        self._opening = []
+        if last and last.option.deed == "act" and not last.dice and not fragment.is_next:
+            last.words += fragment.words
+        else:
+            option = self._rankings.plain_option(fragment.actor, "act")._replace(verb_points=_SURE_VERB)
+            last = Clause(fragment.actor, list(fragment.words), fragment.sentence, option)
+            self.clauses.append(last)
+        last.dice += fragment.dice
+        last.is_doubtful = False
 
     def take_aside(self, fragments: Sequence[Fragment]) -> None:
-        """Take only the dice, and give them to the deed that is named beside them."""
+        """Take only the checks and the dice. Deeds that have no dice yet get those that are named beside them."""
+        wants_dice = bool(self.clauses) and not any(clause.dice for clause in self.clauses)
         owner = None
-        for fragment in fragments:
+        is_check = False
+        for fragment, following in pairwise([*fragments, Fragment()]):
+            if self._is_check(fragment, following):
+                self._take_check(fragment)
+                owner = self._last
+                is_check = True
+                continue
             if not all(word.text[0].isdigit() for word in fragment.words):
                 owner = self._clause_named_by(fragment)
-            self._give_dice(fragment, owner)
+                is_check = False
+            if wants_dice or is_check:
+                self._give_dice(fragment, owner)
 
     def _give_dice(self, fragment: Fragment, owner: Clause | None) -> None:
         if owner is None:
@@ -121,7 +170,6 @@ class ClauseFinder:
         possible = None if fragment.mood == "negated" else self._as_deed(fragment)
         if possible and fragment.words[0].start in self._taken and fragment.mood != "condition":
             possible.is_taken = True
-            possible.dice = fragment.dice
             self.clauses.append(possible)
             return
         if possible:

@@ -19,11 +19,11 @@ from tracker.text.players.public_offers import LONGEST_TEXT
 from tracker.text.reader.clauses import Clause, unknown_noun
 from tracker.text.reader.evidence import AIMED, is_unknown
 from tracker.text.reader.features import NAMED, Features
-from tracker.text.reader.fits import fits_of
+from tracker.text.reader.fits import fits_of, is_helpful
 from tracker.text.reader.ranking import RankedOption, Ranker
-from tracker.text.reader.readings import MOST_READINGS, GmChoices, ReadDeed, Reading
+from tracker.text.reader.readings import MOST_READINGS, ROLLED, GmChoices, ReadDeed, Reading
 from tracker.text.reader.scene import Scene
-from tracker.text.reader.words import Word
+from tracker.text.reader.words import Word, cues_in
 
 MOST_DEEDS = 12
 # A reading this far behind the best is not worth showing.
@@ -32,6 +32,7 @@ _MOST_REPEATS = 5
 _READINGS_LEFT_OUT = 2
 # What a reading loses for each way in which it differs from the best, and again if a better one differs so too.
 _SAME_DOUBT = 0.5
+_STATS: tuple[Stat, ...] = ("strength", "spirit", "endurance")
 
 
 class _AverageDice:
@@ -63,9 +64,15 @@ def _dice_wanted(deed: ReadDeed) -> int:
 
 
 def _with_dice(command: c.Command, actor: int, dice: Sequence[Called]) -> c.Command:
-    if not dice or not isinstance(command, c.Attack | c.Throw | c.Cast | c.Stunt):
+    if not dice or not isinstance(command, ROLLED):
         return command
     return replace(command, given=GivenDice(by_roller={actor: tuple(dice)}))
+
+
+def _harms_only_the_dead(option: RankedOption, state: State) -> bool:
+    if option.deed not in AIMED or not option.picks.targets or is_helpful(option.offer):
+        return False
+    return all(state[who].condition == "dead" for who in option.picks.targets)
 
 
 def _differences(option: RankedOption, first: RankedOption) -> set[str]:
@@ -148,6 +155,7 @@ class TurnReader:
         # The kind of deed was settled with the clause. The state now decides its means and its target.
         first = clause.best_of_its_kind(options)
         others = [option for option in options if option is not first and option.score > first.score - _FAR_BEHIND]
+        others = [option for option in others if not _harms_only_the_dead(option, state)]
         return ranker, said, [first, *others]
 
     def _read_clause(self, clause: Clause) -> None:
@@ -236,12 +244,11 @@ class TurnReader:
         self, clause: Clause, said: Features, options: Sequence[RankedOption], text: str
     ) -> Iterator[Reading]:
         """Yield the options as commands. An `act` is always among the readings if there is room for it."""
-        stat: Stat = "dexterity"
-        if "strength" in said.cues:
-            stat = "strength"
-        elif "spirit" in said.cues:
-            stat = "spirit"
-        free_deeds = [Reading(c.Act(text)), Reading(c.Stunt(text, c.StatAndSkill(stat)))]
+        # A skill's name says more about the stat than a verb does.
+        cues = cues_in(word for word in clause.words if word.cues & {"skill", "stat"}) or said.cues
+        stat: Stat = next((named for named in _STATS if named in cues), "dexterity")
+        ability = c.StatAndSkill(stat, self._scene.skill_in(clause.words))
+        free_deeds = [Reading(c.Act(text)), Reading(c.Stunt(text, ability))]
         if clause.dice:
             free_deeds.reverse()
         for option in options:

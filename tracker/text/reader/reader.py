@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.dice import NONE_GIVEN
 from tracker.errors import Malformed
 from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.commands import Attack, innermost
 from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.language.i18n import _
@@ -81,6 +82,19 @@ def _begins_turn(fragment: Fragment) -> bool:
     return fragment.is_next and names_someone and not fragment.cues & {"dodge", "block", "counter", "undefended"}
 
 
+def _defence_rolls(history: History, who: int) -> list[int]:
+    """Count the defence dice of each attack that waits for this combatant's choice."""
+    rolls = []
+    for pending in history.agenda.waiting:
+        if pending.question and (pending.question.who, pending.question.kind) == (who, CHOICE):
+            attack = innermost(pending.command)
+            count = 1
+            if isinstance(attack, Attack):
+                count = 2 if attack.aim else attack.strikes
+            rolls.append(count)
+    return rolls
+
+
 class TextReader:
     """Reads one author's text. `state` is the fight as it will be once all that waits has run."""
 
@@ -121,9 +135,9 @@ class TextReader:
                 if deeds:
                     return deeds
         passage, finder = self._declaration(chosen)
-        if finder.clauses and not any(clause.dice for clause in finder.clauses):
-            finder.take_aside(self._fragments(Passage(self._post.asides)))
-        turn = TurnReader(passage.text, self._scene, self._state, chosen)
+        if passage.text != self._post.asides:
+            finder.take_aside(self._asides_after(passage))
+        turn = TurnReader(f"{passage.text}\n{self._post.asides}", self._scene, self._state, chosen)
         deeds = turn.read(finder.clauses, finder.loose_dice)
         shown = [replace(deed.readings[0].command, given=NONE_GIVEN) for deed in deeds]
         for deed in map(turn.left_out, finder.passed_over(deeds)):
@@ -132,6 +146,14 @@ class TextReader:
                 self.passed_over.append(deed)
         self._offered.update(deed.key for deed in self.passed_over)
         return deeds
+
+    def _asides_after(self, passage: Passage) -> list[Fragment]:
+        """Return the asides' fragments, placed as if they were written on the line after the passage."""
+        fragments = self._fragments(Passage(self._post.asides))
+        for word in {word for fragment in fragments for word in fragment.words}:
+            word.start += len(passage.text) + 1
+            word.end += len(passage.text) + 1
+        return fragments
 
     def _declaration(self, chosen: GmChoices) -> tuple[Passage, ClauseFinder]:
         """Find the first passage with deeds. Failing that, one that only names dice will do, or any."""
@@ -162,7 +184,7 @@ class TextReader:
         if not any(fragment.dice for fragment in answering):
             aside = self._fragments(Passage(self._post.asides))
             answering += [fragment for fragment in aside if fragment.dice]
-        readings = answers_in(answering, question, attacks or int(question.kind == CHOICE))
+        readings = answers_in(answering, question, _defence_rolls(self._history, question.who)[:attacks])
         exact = exact_answer(passage.text, question.who, self._history)
         if exact is not None:
             readings = [Reading(exact), *(other for other in readings[1:] if other.command != exact)]

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.fight.commands import Command
+from tracker.fight.commands import Attack, Cast, Command, Stunt, Throw
 from tracker.fight.state import State
 
 MOST_READINGS = 3
+# The deeds that take a die.
+ROLLED = (Attack, Throw, Cast, Stunt)
 # Tells a deed from the others in its text: where its words begin, and which of their deeds it is.
 DeedKey = tuple[int, int]
 # The command that the GM has put in place of a deed's first reading. None leaves the deed out.

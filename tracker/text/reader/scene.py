@@ -217,6 +217,9 @@ class Scene:
         is_device = all(state[who].sheet.kind == "device" for who in self._pets)
         self._pet_kinds = {"kind:bird"} if is_device else _ANIMALS
         self.grenades = set(state[author].sheet.grenades)
+        fighting = {"dodge", "block", *(weapon.skill for weapon in state.scenario.weapon.values())}
+        fighting |= {ability.skill for ability in state.scenario.ability.values()}
+        self._skills = {plain(skill): skill for skill in state[author].sheet.skills if skill not in fighting}
         self._enemy_weapons = [
             (who, plain(key).rstrip("ая")) for who in self.seen - self.friends for key in state[who].sheet.weapons
         ]
@@ -322,6 +325,10 @@ class Scene:
         word.people = {key: sureness for key, sureness in people.items() if sureness >= least}
         word.things = {key: sureness for key, sureness in things.items() if sureness >= least}
         word.zones = {key: sureness for key, sureness in zones.items() if sureness >= least}
+
+    def skill_in(self, words: Sequence[Word]) -> str | None:
+        """Find a skill of the author's that the words name, other than those for fighting."""
+        return next((self._skills[lemma] for word in words for lemma in word.lexeme.lemmas & self._skills.keys()), None)
 
     def _is_copy(self, word: Word, number: int) -> bool:
         return any(self.copies.get(who) == number for who in word.people)

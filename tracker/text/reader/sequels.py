@@ -25,7 +25,8 @@ def restates(
     if option.deed == last.option.deed == "move":
         # A route that is told leg by leg is gone leg by leg.
         is_next_leg = option.is_named and last.option.is_named and option.picks != last.option.picks
-        return "returns" not in fragment.cues and not (is_next_leg and option.verb_points >= 2 and not is_story)
+        is_own_move = option.verb_points >= 2 or fragment.is_next
+        return "returns" not in fragment.cues and not (is_next_leg and is_own_move and not is_story)
     if fragment.is_next:
         return False
     if last.option.deed == "ready":
