@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.session.test_volleys import AMBUSH
 from tests.support import ROOT
 from tests.ui.driving import Hands
 
@@ -48,5 +49,17 @@ def test_a_deeds_form_returns_to_the_readings(hands):
 
 def test_a_digit_makes_a_deed_of_words_that_were_passed_over(hands):
     hands.page.paste("I would shoot the sniper")
-    assert "There is no deed" in hands.shows("overlay", 78, 20) and "left out" in hands.shows("overlay", 78, 20)
+    assert "There is no deed" in hands.shows("overlay", 78, 20) and "passed over" in hands.shows("overlay", 78, 20)
     assert hands.press("1⏎").commands[-1] == "attack Sniper with rifle"
+
+
+def test_an_answer_to_a_volley_is_worded_attack_by_attack_and_has_no_form(tmp_path):
+    path = tmp_path / "ambush.toml"
+    path.write_text(AMBUSH, "utf-8")
+    hands = Hands(path, dice="tracker")
+    for line in ("start", "next", "next", "volley at Ann"):
+        hands.page.session.submit(hands.page.session.read(line).command, ask="chosen")
+    hands.page.paste("Ann: I take the first and dodge only the second (15, 4). Damage 9")
+    shown = hands.shows("overlay", 100, 20)
+    assert "1) no defence · 2) dodge 15 4 · the rest: no defence · damage 9" in shown
+    assert "e" not in dict(hands.page.mode.hints())

@@ -8,15 +8,16 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from tracker.dice import NONE_GIVEN
+from tracker.dice import NONE_GIVEN, Called
 from tracker.errors import CommandError
 from tracker.fight.commands import Command, Next
 from tracker.fight.session_commands import Answer, Plan
 from tracker.fight.spelling import printable
 from tracker.rules.decide import refusal_of
 from tracker.session.players.written import WrittenTurn, nickname_for
-from tracker.text.grammar import VERB_WORDS
+from tracker.text.grammar import VERB_WORDS, verb_and_details
 from tracker.text.language.i18n import _
+from tracker.text.language.labels import label
 from tracker.text.language.translation import translated
 from tracker.text.reader.readings import ReadDeed
 from tracker.text.render.spans import Span
@@ -79,6 +80,35 @@ def open_typed(host: ReadingHost, line: str) -> None:
         is_slip = VERB_WORDS.get(line.split()[0]) and any(deed.readings[0].is_guess for deed in turn.deeds)
         if turn.deeds and not is_slip:
             host.open(ReadingList(host, turn))
+
+
+def _form_command(deed: ReadDeed) -> Command:
+    return deed.command or deed.readings[0].command
+
+
+def _defence_text(answer: Answer, deed: ReadDeed) -> str:
+    """Word a defence, or one for each attack of a volley: “1) dodge 17 · 2) no defence · damage 14”."""
+
+    def faces(dice: Sequence[Called | None]) -> str:
+        return verb_and_details(Answer(dice=tuple(dice)), deed.state)[1]
+
+    dice = list(answer.dice)
+    kinds = answer.kinds or (None,) * len(dice)
+    defences = [defence for defence in (answer.defence, *answer.later_defences) if defence]
+    counts = [kinds.count(None), *answer.later_dice]
+    is_volley = answer.later_defences or answer.rest_defence
+    parts = []
+    for place, defence in enumerate(defences):
+        count = counts[place] if place < len(counts) else 0
+        number = f"{place + 1})" if is_volley else ""
+        using = f"({label(defence.using)})" if defence.using else ""
+        parts.append(" ".join(filter(None, (number, label(defence.kind), using, faces(dice[:count])))))
+        del dice[:count]
+    if answer.rest_defence:
+        parts.append(_("the rest: {defence}").format(defence=label(answer.rest_defence.kind)))
+    if dice:
+        parts.append(verb_and_details(Answer(dice=tuple(dice), kinds=kinds[-len(dice) :]), deed.state)[1])
+    return f"{deed.state[deed.actor].name}: {' · '.join(parts)}"
 
 
 class ReadingList(Mode):
@@ -171,7 +201,7 @@ class ReadingList(Mode):
         self._turn.set_author(next((who for who in players if who > self._turn.author), players[0]))
 
     def _edit(self, deed: ReadDeed) -> None:
-        command = deed.command or deed.readings[0].command
+        command = _form_command(deed)
         if type(command) not in FORMS:
             self.host.say(_("That deed has no form."), "warn")
             return
@@ -190,8 +220,10 @@ class ReadingList(Mode):
             return [("escape", _("cancel")), ("tab", _("author")), (":", _("as commands"))]
         hints = [("enter", _("do it"))]
         if self._leaves_turn_open():
-            hints.append(("n", _("and end the turn")))
-        return [*hints, ("e", _("form")), ("x", _("leave out")), ("tab", _("author"))]
+            hints.append(("n", _("do it and end the turn")))
+        if type(_form_command(self._turn.deeds[self._focus])) in FORMS:
+            hints.append(("e", _("form")))
+        return [*hints, ("x", _("leave out")), ("tab", _("author"))]
 
     def _timing_rows(self, width: int) -> list[Row]:
         """Say what will keep the deeds from being done at once."""
@@ -204,13 +236,19 @@ class ReadingList(Mode):
             rows += prose(_("Kept as a plan until {name}'s turn.").format(name=state[who].noun), width, "warn")
         return rows
 
+    def _shown(self, deed: ReadDeed, command: Command) -> str:
+        if isinstance(command, Answer) and command.defence and not command.rest:
+            return _defence_text(command, deed)
+        return self._turn.shown(deed, command)
+
     def _deed_rows(self, deed: ReadDeed, width: int, is_focused: bool) -> list[Row]:
         words = wrap([Span("> " if is_focused else "  ", "key"), Span(deed.text, "dim")], width, hang=2)
         rows = truncate_rows(words, 2, width)
         if deed.command is None:
-            rows += prose(_("left out"), width, "warn", indent=4)
+            is_passed_over = any(deed is other for other in self._turn.passed_over)
+            rows += prose(_("passed over") if is_passed_over else _("left out"), width, "warn", indent=4)
         else:
-            spans = [Span(self._turn.shown(deed, deed.command), "accent")]
+            spans = [Span(self._shown(deed, deed.command), "accent")]
             reading = next((reading for reading in deed.readings if reading.command == deed.command), None)
             if reading and reading.is_guess:
                 spans.append(Span(f"  {_('a guess')}", "warn"))
@@ -222,7 +260,7 @@ class ReadingList(Mode):
                 rows += prose(translated(refusal), width, "warn", indent=4)
         for digit, (owner, command) in self._others().items():
             if owner is deed:
-                rows += wrap(hint(digit, self._turn.shown(deed, command)), width, 2, 2, PressKey(digit))
+                rows += wrap(hint(digit, self._shown(deed, command)), width, 2, 2, PressKey(digit))
         return rows
 
     def view(self, width: int, height: int) -> View:
