@@ -228,3 +228,18 @@ def test_the_dead_are_no_other_target():
     turn = WrittenTurn(session, "Стреляю в бандита")
     [deed] = turn.deeds
     assert not any("Бандит 1" in turn.line_of(deed, reading.command) for reading in deed.readings)
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "lines"),
+    [
+        ("Борис", "Прошу Лиду выстрелить в снайпера и перезаряжаюсь", ["reload винтовка"]),
+        ("Борис", "Приказываю главарю бросить оружие и сдаться", []),
+        ("Борис", "Кричу бандитам, чтобы бросали оружие и сдавались", []),
+        ("Борис", "Кричу на снайпера и стреляю в него", [SNIPER]),
+        ("Boris", "I shout at the bandits to drop their guns and surrender", []),
+        ("Boris", "I tell Lida to shoot the sniper, and I take cover", ["cover Boris"]),
+    ],
+)
+def test_what_another_is_asked_to_do_is_not_the_authors_deed(author, text, lines):
+    assert lines_of(author, text, ENGLISH_YARD if author.isascii() else YARD) == lines

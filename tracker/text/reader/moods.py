@@ -1,7 +1,7 @@
 """Mark the fragments that are not meant to happen now: questions, wishes, denials and conditions."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
@@ -103,6 +103,40 @@ def _mark_condition(sentence: list[Fragment], scene: Scene, is_story: bool) -> N
         return
 
 
+def _mark_request(sentence: list[Fragment], scene: Scene) -> None:
+    """In “I tell Boris to shoot” the shot is not the author's. A companion does take orders."""
+    is_request = False
+    for place, fragment in enumerate(sentence):
+        if is_request:
+            is_request = _goes_on_asking(fragment)
+        elif "request" in fragment.cues:
+            is_request = _asks_another(sentence[place : place + 2], scene)
+        if is_request:
+            fragment.mood = "talk"
+
+
+def _asks_another(pair: Sequence[Fragment], scene: Scene) -> bool:
+    """Tell whether a word of asking is followed by a name, and that by “to”, an infinitive or «чтобы»."""
+    words = list(dropwhile(lambda word: "request" not in word.cues, pair[0].words))
+    from_name = list(dropwhile(lambda word: not word.people, words))
+    if not from_name or from_name[0].people.keys() & {scene.author, *scene.companions}:
+        return False
+    if pair[-1].words[0].text in ("чтобы", "чтоб"):
+        return True
+    return any(word.text == "to" or word.verb == "infinitive" for word in from_name)
+
+
+def _goes_on_asking(fragment: Fragment) -> bool:
+    """Tell whether a fragment is more of a request: «и сдаться», «и сдавались», “and surrender”."""
+    verbs = [word for word in fragment.words if word.verb]
+    if verbs:
+        is_theirs = all(word.verb == "infinitive" or {"plur", "past"} <= word.lexeme.tags for word in verbs)
+        return is_theirs or "why" in fragment.cues
+    # English does not say whose a bare verb is, so anything that may be the author's own deed is left alone.
+    is_deed = fragment.cues & {*_READIED, "me", "reload", "cover", "duck"}
+    return fragment.words[0].text == "and" and not is_deed and not any(word.is_name for word in fragment.words)
+
+
 def _is_background(fragment: Fragment, is_first: bool) -> bool:
     """Tell by its verbs that a story's fragment is what used to go on, or a mere thought: «бежать некуда»."""
     verbs = [word for word in fragment.words if word.verb in ("first", "told")]
@@ -139,6 +173,7 @@ def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> N
                 fragment.mood = "talk"
             elif fragment.mood == "done":
                 _mark_negation(fragment)
+        _mark_request(sentence, scene)
         if is_story:
             _mark_past(sentence)
         _mark_condition(sentence, scene, is_story)
