@@ -150,3 +150,9 @@ def test_the_command_line_tells_an_evening_in_the_order_given():
     told = tracker("export", "Mill.toml", "Ford.toml", "--recap").stdout
     assert re.findall("(?m)^# .*", told) == ["# The Mill", "# The Ford"]
     assert "Add --recap" in tracker("export", "Mill.toml", "Ford.toml").stderr
+
+
+def test_the_blow_that_ends_a_phase_is_credited():
+    text = HEROES.replace('name = "Miller"', 'name = "Miller"\nphase = [{ armour = 1 }]')
+    told = recap(played(hit("Anna", "Miller"), text=text))
+    assert "Anna all but brings down Miller with the axe, but Miller changes and fights on." in told

@@ -175,7 +175,7 @@ class RoundTeller:
             case body.ConditionSet() if state[fact.who].condition != "down":
                 self._join("surrendered", Beat(ALWAYS, wordings.surrender), state[fact.who])
             case bosses.PhaseBegan():
-                self._append(Beat(ALWAYS, wordings.new_phase, values={"name": state[fact.who].noun}, tone="bad"))
+                self._add_phase(fact, state, deed, effect)
             case bosses.SpotHiddenSet():
                 self._add_moment(wordings.weak_spot, name=state[fact.who].noun, spot=fact.spot)
             case body.Wounded() if state[fact.who].standing:
@@ -238,6 +238,13 @@ class RoundTeller:
         beat.fate.take(fact, state, cause)
         beat.note_manner(_manner(deed, state, fact.by))
         beat.weight = max(beat.weight, 1 + 2 * fact.wound.rank + 2 * victim.sheet.player)
+
+    def _add_phase(self, fact: bosses.PhaseBegan, state: State, deed: Fact, effect: str) -> None:
+        beat = Beat(ALWAYS, wordings.new_phase, values={"name": state[fact.who].noun}, tone="bad")
+        if not effect and fact.by is not None and fact.by != fact.who:
+            beat.wordings = wordings.phase_broken
+            beat.values |= {"by": state[fact.by].noun, "how": _manner(deed, state, fact.by)}
+        self._append(beat)
 
     def _add_fall(self, fact: body.ConditionSet, state: State, deed: Fact, effect: str) -> None:
         victim = state[fact.who]

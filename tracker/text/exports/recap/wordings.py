@@ -131,6 +131,13 @@ def new_phase(_number: int) -> list[str]:
     ]
 
 
+def phase_broken(_number: int) -> list[str]:
+    return [
+        _("{by} all but brings down {name}{how}, but {name} changes and fights on."),
+        _("An attack by {by} should be the end of {name}, who changes and fights on."),
+    ]
+
+
 def wounding(_number: int) -> list[str]:
     return [
         _("{by} deals {name} {wounds}{how}."),
