@@ -1,5 +1,6 @@
 """Opening the page that a request asks for: the table, the replay or the players' screen."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import BadFile
@@ -23,7 +24,7 @@ def _open_session(path: Path, seed: int | None) -> Session:
 
     reading = read_scenario(path)
     session = Session.new(reading.playable, seed)
-    session.notices = [translated(warning) for warning in reading.warnings]
+    session.notices = [translated(replace(warning, file=Path(warning.file).name)) for warning in reading.warnings]
     return session
 
 

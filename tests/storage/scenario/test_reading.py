@@ -181,7 +181,7 @@ def test_a_file_that_is_all_faults_gets_the_first_two_hundred():
 
 def test_likely_slips_are_warnings():
     text = CLEAN.replace('"стрельба" = 2', '"стрелба" = 2').replace("armour = 3", 'armour = 1\ntoughness_rank = "high"')
-    assert [(each.line, each.message[:9]) for each in read(text).warnings] == [(15, "The skill"), (12, "Пётр: arm")]
+    assert [(each.line, each.message[:9]) for each in read(text).warnings] == [(15, "The skill"), (12, "Пётр is s")]
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)

@@ -72,7 +72,7 @@ Event: the bell
     "set Vera uses.ward=0": "\nVera: uses left: Ward 0",
     "effect Gleb stunned with-rules": "\nLibrary rules: stunned\nGleb: stunned, 1 turn",
     "define weapon bar effect=dazed": "\nNew weapon: bar (melee, lethality 0, on a wound: dazed (1 turn))",
-    "rule ties=attacker": "\nHouse rules: ties defender → attacker",
+    "rule ties=attacker": "\nHouse rules: a tie is won by defender → attacker",
     "rule toughness=everyone; hurt Gleb lethality 0 dice 11 8": """
 Damage to Gleb (lethality 0)
   Gleb: toughness 11, needs 11: success

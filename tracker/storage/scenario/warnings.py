@@ -1,5 +1,6 @@
 """Warn of what is valid in a scenario, but probably not meant."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -213,11 +214,14 @@ def _thin_armour(rules: HouseRules, sheet: Sheet) -> _Warnings:
     # Against a typical attack that hits, which has a total of 15.
     winning_faces = 6 + rules.rank_bonus[RANKS.index(rank)]
     chance = min(20, max(0, winning_faces)) / 20
-    if protection < 4 * chance:
+    # Less than a whole point is no loss to warn of, so an ordinary person may wear leather.
+    enough = math.floor(4 * chance)
+    if protection < enough:
         message = Message(
-            "{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it."
+            "{name} is safer with no armour than with {armour}, since only the unarmoured roll toughness. "
+            "Make it 0, or at least {enough}."
         )
-        yield "armour", message.filled(name=sheet.noun, armour=protection)
+        yield "armour", message.filled(name=sheet.noun, armour=protection, enough=enough)
 
 
 def _one_letter_apart(first: str, second: str) -> bool:

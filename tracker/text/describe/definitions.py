@@ -74,6 +74,8 @@ _RULE_TITLES = {
     "precise_lethality": N_("a precise hit adds lethality"),
     "hold_failure": N_("a failed hold"),
     "skill_levels": N_("skill levels"),
+    "secret_wounds": N_("enemies' wounds are secret"),
+    "show_map": N_("players see the map"),
 }
 _NO_SCENARIO = Scenario("")
 
@@ -100,21 +102,17 @@ def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _N
 
 
 def rule_title(key: str) -> str:
-    """Name a house rule. In English it goes by its key."""
-    if language() == "ru" and key in _RULE_TITLES:
-        return _(_RULE_TITLES[key])
-    return key_title(schema.RULES.words, key)
+    return _(_RULE_TITLES[key])
 
 
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
     """List the house rules with their values, or only those that differ from the defaults."""
     defaults = asdict(HouseRules())
-    separator = ": " if language() == "ru" else " = "
     lines = []
     for key, value in asdict(rules).items():
         if changed_only and value == defaults[key]:
             continue
-        lines.append(f"{rule_title(key)}{separator}{value_text(value, schema.RULES.inner(key))}")
+        lines.append(f"{rule_title(key)}: {value_text(value, schema.RULES.inner(key))}")
     return lines
 
 

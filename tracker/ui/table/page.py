@@ -349,8 +349,10 @@ class TablePage(FightPage):
 
     def preface(self, width: int) -> list[Row]:
         rows = super().preface(width)
-        for notice in self.session.notices:
-            rows += prose(translated(notice), width, "warn")
+        for notice in map(translated, self.session.notices):
+            # The page opens with the notices as its message. They come here once that has gone.
+            if self.message is None or notice not in self.message.text:
+                rows += prose(notice, width, "warn")
         return rows
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
