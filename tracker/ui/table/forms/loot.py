@@ -7,18 +7,22 @@ from msgspec.structs import replace
 from tracker.dice import DieWanted, NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.facts.things import RoundsTaken, ThingGained
+from tracker.fight.facts.things import Looted, RoundsTaken, ThingGained
+from tracker.fight.groups import fallen_members
+from tracker.fight.history import Played
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
 from tracker.rules.looting import spoils, usual_takers
+from tracker.rules.rolls import stat_terms
 from tracker.rules.things import ThingKind, count_held
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label, weapon_label, with_count
+from tracker.text.render.spans import Span
 from tracker.ui.fields import Field, Option, PickField
 from tracker.ui.input.keys import Key
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, prose
+from tracker.ui.router.rows import Row, prose, spread
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.people import PeopleField, groups_of
@@ -47,6 +51,36 @@ def _likeliest_takers(state: State) -> c.Who:
     return usual_takers(state) or _standing(state)
 
 
+def _has_use_for(state: State, taker: Combatant, key: str) -> bool:
+    """Tell whether one has the skill for a weapon, and carries no plainly better one of that skill."""
+    weapon = state.scenario.weapon[key]
+    if weapon.skill and taker.sheet.skills.get(weapon.skill, 0) <= 0:
+        return False
+    alike = [own for own in map(state.scenario.weapon.__getitem__, taker.sheet.weapons) if own.skill == weapon.skill]
+    return not any(own.lethality > weapon.lethality and own.burst >= weapon.burst for own in alike)
+
+
+def _weapon_takers(state: State, fallen: c.Who, takers: c.Who, key: str) -> c.Who:
+    """Choose who gets the copies of a weapon: those who use it best, and those who can refill their own from it."""
+    if _is_part_of_body(state, fallen, key):
+        return ()
+    if len(takers) == 1:
+        return takers
+    weapon = state.scenario.weapon[key]
+    users = [who for who in takers if not count_held(state[who], key) and _has_use_for(state, state[who], key)]
+    users.sort(key=lambda who: -sum(stat_terms(state[who], weapon.attack_stat, weapon.skill).values()))
+    copies = sum(count_held(state[who], key) for who in fallen)
+    return tuple(who for who in takers if who in users[:copies] or state[who].shots_fired.get(key))
+
+
+def has_unsearched_loot(state: State, steps: Sequence[Played]) -> bool:
+    """Tell whether a fallen enemy has something to take. What was left in a search is not wanted."""
+    facts = (fact for played in steps for fact in played.entry.facts)
+    searched = {who for fact in facts if isinstance(fact, Looted) for who in fact.targets}
+    fallen = tuple(who for who in fallen_members(state, c.Group("all")) if who not in searched)
+    return any(not _is_part_of_body(state, fallen, key) for key in spoils(state, fallen))
+
+
 def _likeliest_loot(state: State) -> c.Loot:
     """Search all the fallen enemies, or else anyone who has fallen."""
     fallen = [combatant for combatant in state.everyone() if _has_loot(state, combatant)]
@@ -57,8 +91,9 @@ def _likeliest_loot(state: State) -> c.Loot:
     enemies = [combatant for combatant in fallen if state.team(combatant) not in teams]
     ids = tuple(combatant.id for combatant in enemies or fallen)
     takers = tuple(who for who in takers if who not in ids) or _standing(state)[:1]
-    left = tuple(c.Share(key) for key in spoils(state, ids) if _is_part_of_body(state, ids, key))
-    return c.Loot(ids, takers, left)
+    weapons = [key for key, kind in spoils(state, ids).items() if kind == "weapon"]
+    shares = [c.Share(key, _weapon_takers(state, ids, takers, key)) for key in weapons]
+    return c.Loot(ids, takers, tuple(share for share in shares if share.takers != takers))
 
 
 def _label(state: State, key: str, is_weapon: bool) -> str:
@@ -92,7 +127,9 @@ class LootForm(CommandForm):
 
     def _row(self, state: State, key: str, kind: ThingKind, chosen: c.Who | None) -> PickField[c.Who | None]:
         def options() -> Sequence[Option[c.Who | None]]:
-            names = [Option((who,), state[who].name) for who in self._takers.ids]
+            names: list[Option[c.Who | None]] = [Option((who,), state[who].name) for who in self._takers.ids]
+            if chosen and len(chosen) > 1 and set(chosen) <= set(self._takers.ids):
+                names.insert(0, Option(chosen, ", ".join(state[who].name for who in chosen)))
             return [Option(None, _("share")), *names, Option((), _("leave it"))]
 
         def is_shown() -> bool:
@@ -103,6 +140,10 @@ class LootForm(CommandForm):
 
         field: PickField[c.Who | None] = PickField("", options, chosen, is_shown=is_shown)
         return field
+
+    def chip(self, field: Field, width: int) -> list[Span]:
+        """Fill the row, so that each thing has one to itself."""
+        return spread(super().chip(field, width), [], width)
 
     def press_in(self, field: Field, key: Key) -> bool:
         if key.name in ("up", "down") and not self.is_walking:

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from tracker.fight.commands import Group
-from tracker.fight.groups import fallen_members
 from tracker.fight.history import Played
 from tracker.fight.state import State
-from tracker.rules.looting import spoils
 from tracker.rules.offers.listing import open_deeds
 from tracker.rules.offers.offer import Deed
 from tracker.text.language.i18n import _
 from tracker.ui.table.forms.autoplay import is_non_player_turn
+from tracker.ui.table.forms.loot import has_unsearched_loot
 from tracker.ui.table.forms.repeat import can_offer_repeat
 
 Suggestions = list[tuple[str, str]]
@@ -20,17 +18,17 @@ _MOST_DEEDS = 3
 
 def suggested_actions(state: State, steps: Sequence[Played]) -> Suggestions:
     if state.ended:
-        return _after_the_fight(state)
+        return _after_the_fight(state, steps)
     if not state.started:
         return _in_set_up(state)
     return [*_likely_deeds(state, steps), ("next", _("end the turn")), ("menu", _("menu"))]
 
 
-def _after_the_fight(state: State) -> Suggestions:
+def _after_the_fight(state: State, steps: Sequence[Played]) -> Suggestions:
     suggestions = [("summary", _("summary")), ("party", _("rest and go on"))]
-    if spoils(state, fallen_members(state, Group("all"))):
+    if has_unsearched_loot(state, steps):
         suggestions.append(("loot", _("loot")))
-    return [*suggestions, ("undo", _("play on")), ("menu", _("menu"))]
+    return [*suggestions, ("gain", _("reward")), ("undo", _("play on")), ("menu", _("menu"))]
 
 
 def _in_set_up(state: State) -> Suggestions:
