@@ -114,6 +114,9 @@ def _heal(state: State, ids: list[int], interlude: Interlude, dice: Dice) -> Int
     elif interlude.healing != "none":
         state, used = heal_party(state, ids, interlude.healing, interlude.is_full_rest, dice)
     unused = unused_healing(state, ids, interlude.healing, interlude.is_full_rest)
+    # What was used until it ran out, or as far as it was wanted, is not unused.
+    used_means = {(use.who, use.protocol) if isinstance(use, c.Use) else (use.by, use.ability) for use in used}
+    unused = [Unused(who, means, reason) for who, means, reason in unused if (who, means) not in used_means]
     # They are put back, to be named as left behind.
     for combatant in [state[who] for who in ids]:
         state = state.with_combatant(replace(combatant, effects=(*combatant.effects, *passing[combatant.id])))

@@ -85,3 +85,13 @@ def test_the_selected_healer_heals_by_keys_after_the_end_and_the_healed_is_offer
     ann = hands.press("o").json["combatants"]["Ann"]
     assert (ann["status"], ann["wounds"][0]["severity"]) == ("ready", "medium")
     assert "get up" not in hands.shows(width=90)
+
+
+def test_healing_that_was_used_is_not_also_listed_as_unused():
+    write(party=HEALERS)
+
+    async def scene(hands):
+        await hands.type("n:wound Ann severe⏎:end⏎K")
+        assert ("Healing: Bob" in hands.screen, "not used" in hands.screen) == (True, False)
+
+    Piloted(Path("one.toml")).run(scene)

@@ -34,6 +34,10 @@ class ListedScenario(NamedTuple):
     reading: Reading | None
     fault: BadFile | None = None
 
+    @property
+    def title(self) -> str:
+        return self.reading.scenario.title if self.reading else self.path.stem
+
 
 def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
     """List the scenarios of these folders and the current one, the GM's own, and the bundled ones.

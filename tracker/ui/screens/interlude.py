@@ -17,7 +17,7 @@ from tracker.storage.campaign.next_fight import Campaign, Handover, after_rest
 from tracker.storage.campaign.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.campaign.party_edits import FinishedFight
 from tracker.storage.disk.paths import is_bundled, typed_path
-from tracker.storage.scenario.index import list_scenarios
+from tracker.storage.scenario.index import list_scenarios, read_listed
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated
@@ -64,6 +64,11 @@ def _next_scenario_choices(campaign: Campaign) -> dict[Path | None, str]:
         is_another = path != campaign.file and path.stem not in choices.values()
         if is_another and kinds[path] != "party" and not is_bundled(path):
             choices[path] = path.stem
+    titles = {path: read_listed(path).title for path in choices if path}
+    for path, title in titles.items():
+        # Those that share a title keep the names of their files.
+        if list(titles.values()).count(title) == 1:
+            choices[path] = title
     return choices
 
 
@@ -141,7 +146,7 @@ class InterludeScreen(FormDialog):
         self._allies.is_shown = lambda: self._has_allies
         party_file = self._campaign.home(self._team.value, self._campaign.next)
         self._default_file = _short_path(party_file)
-        self._file = TextField(_("File"), key="f").suggest(self._default_file)
+        self._file = TextField(_("file"), key="f").suggest(self._default_file)
         scenarios = {path: name for path, name in _next_scenario_choices(self._campaign).items() if path != party_file}
         self._next_scenario = PickField[Path | None](_("next scenario"), scenarios, next(iter(scenarios)), "n")
         return [self._next_scenario, self._team, self._allies, self._file]

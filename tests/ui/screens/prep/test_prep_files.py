@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from tests.ui.driving import Piloted
-from tests.ui.screens.prep.driving import MINE, Preparing, preparing
+from tests.ui.screens.prep.driving import MINE, TWO, Preparing, preparing
+from tracker.fight.spelling import is_cyrillic
 from tracker.storage.disk.paths import bundled_folder, data_folder
 from tracker.storage.scenario.reading import read_scenario
 from tracker.ui import requests
+from tracker.ui.screens.prep.file_dialogs import pick_next
 
 PARTY, OTHER = Path("party.toml"), Path("other.toml")
 ANN = "[[combatant]]\nname = 'Ann'\nside = 'a'\nplayer = true\n"
@@ -59,7 +61,7 @@ def test_a_party_file_is_not_offered_as_the_next_encounter():
 
     async def scene(hands):
         await hands.type("N")
-        names = [item.spans[1].text for item in hands.top.found("")]
+        names = [item.words for item in hands.top.found("")]
         assert "other.toml" in names and not {"party.toml", "evening-party.toml"} & {*names}
 
     preparing().run(scene)
@@ -105,3 +107,16 @@ def test_home_calls_a_recovered_draft_by_its_title_and_finds_a_running_fight_onc
         assert hands.screen.count("round 1") == 1 and len(hands.top.found("Skirmish")) == 2
 
     Piloted(MINE).run(scene)
+
+
+def test_next_encounters_go_by_their_titles_with_the_screens_language_first():
+    Path("two.toml").write_text(TWO.replace("Mine", "The Siege"))
+
+    async def scene(hands):
+        pick_next(hands.top)
+        await hands.settle()
+        titles = [item.spans[1].text for item in hands.top.found("")]
+        assert titles[1] == "The Siege" and "The Belfry" in " ".join(titles)
+        assert list(map(is_cyrillic, titles)) == sorted(map(is_cyrillic, titles))
+
+    preparing().run(scene)

@@ -26,12 +26,13 @@ from tracker.ui.screens.prep.sections import last_valid_scenario
 def _nearby_scenarios(draft: Draft) -> dict[str, ListedScenario]:
     """List the other scenarios, by the name that the draft would use for each.
 
-    A bundled one goes by its bare name, unless a file here has that name.
+    The GM's own come first, and then the bundled ones in the screen's language. A bundled one goes by its bare name,
+    unless a file here has that name.
     """
     folder = draft.files.path.parent
     scenarios = list_scenarios(language() == "ru", folder)
     by_name: dict[str, ListedScenario] = {}
-    for listed in sorted(scenarios, key=lambda listed: is_bundled(listed.path)):
+    for listed in sorted(scenarios, key=lambda listed: (is_bundled(listed.path), listed.kind == "foreign")):
         if listed.path.resolve() == draft.files.own or listed.kind == "original":
             continue
         if is_bundled(listed.path):
@@ -43,9 +44,12 @@ def _nearby_scenarios(draft: Draft) -> dict[str, ListedScenario]:
     return by_name
 
 
-def _tickable_item(name: str, is_ticked: bool, choose: Callable[[], object]) -> ChoiceItem:
-    mark = "✓ " if is_ticked else "  "
-    return ChoiceItem([Span(mark, "good"), Span(name)], choose)
+def _file_item(name: str, listed: ListedScenario | None, is_ticked: bool, choose: Callable[[], object]) -> ChoiceItem:
+    """Build the row of a file: its title, with its name beside it."""
+    mark = Span("✓ " if is_ticked else "  ", "good")
+    if listed is None:
+        return ChoiceItem([mark, Span(name)], choose)
+    return ChoiceItem([mark, Span(listed.title)], choose, aside=[Span(name, "dim")], words=name)
 
 
 def _require_filled(field: TextField) -> None:
@@ -118,7 +122,9 @@ def pick_include(prep: PrepHost) -> None:
     nearby = _nearby_scenarios(draft)
     parties_first = sorted(nearby, key=lambda name: nearby[name].kind != "party")
     names = dict.fromkeys([*includes, *parties_first])
-    items = [_tickable_item(name, name in includes, partial(_toggle_include, draft, name)) for name in names]
+    items = [
+        _file_item(name, nearby.get(name), name in includes, partial(_toggle_include, draft, name)) for name in names
+    ]
     new_file = ChoiceItem([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
     items.insert(len(includes), new_file)
     prep.open_editor(PickerDialog(prep.app_state, _("Include a party or another file"), items))
@@ -175,7 +181,11 @@ def pick_next(prep: PrepHost) -> None:
     names = []
     if current:
         names.append(current)
-    for name, listed in _nearby_scenarios(draft).items():
+    nearby = _nearby_scenarios(draft)
+    if current and f"{current}.toml" in nearby:
+        # It is named without its ending, and is listed only once.
+        nearby[current] = nearby.pop(f"{current}.toml")
+    for name, listed in nearby.items():
         if listed.kind != "party" and name not in draft.files.includes:
             names.append(name)
     new_title = _("A new encounter with the same party")
@@ -183,5 +193,5 @@ def pick_next(prep: PrepHost) -> None:
     for name in dict.fromkeys(names):
         is_current = name == current
         new_value = None if is_current else name
-        items.append(_tickable_item(name, is_current, partial(draft.set, ("next",), new_value)))
+        items.append(_file_item(name, nearby.get(name), is_current, partial(draft.set, ("next",), new_value)))
     prep.open_editor(PickerDialog(prep.app_state, _("The next encounter"), items))
