@@ -20,6 +20,8 @@ class TypedField(Field):
 
     # Shown in the empty field, as a hint of what to type.
     example = ""
+    # Whether the text is a list, with commas between its entries.
+    is_list = False
 
     def __init__(self, label: str, text: str, key: str, is_shown: ShowCondition) -> None:
         super().__init__(label, key, is_shown)

@@ -291,6 +291,8 @@ class FormDialog(Dialog):
             hints.append(("right", _("complete the name")))
         elif not isinstance(field, TypedField) or (isinstance(field, TextField) and field.suggestions):
             hints.append(("right", _("another choice")))
+        elif field.is_list and field.entered:
+            hints.append(("ctrl+u", _("clear")))
         if len(self.shown) > _MANY_FIELDS:
             hints.append(("ctrl+f", _("find a field")))
         hints.append(("escape", _("cancel")))

@@ -71,17 +71,22 @@ def _local_spelling(word: Any, reader: readers.Reader) -> str:
     return str(word)
 
 
+def as_example(text: str) -> str:
+    """Mark a text as an example, so that in an empty field it is not taken for the value that applies."""
+    return _("e.g. {example}").format(example=text)
+
+
 def _example_for(reader: readers.Reader) -> str:
     """Return the hint that an empty text field shows."""
     if reader.typed_as == "whole" or reader.number_reader:
         return ""
     if reader.typed_as == "list":
-        return _("one, another")
+        return as_example(_("one, another"))
     pairs = []
     for key in list(reader.key_words)[-2:]:
         value = "1" if reader.inner(key).editor_kind == "number" else "…"
         pairs.append(f"{local_word(reader.key_words, key)} {value}")
-    return ", ".join(pairs) or _("name 2, other 1")
+    return as_example(", ".join(pairs) or _("name 2, other 1"))
 
 
 def _never() -> bool:
@@ -207,12 +212,22 @@ class _NumberedTables(_InnerTables):
             if previous is not None and item is None:
                 head.is_shown = partial(_is_either_set, previous, head)
             previous = head
+            _say_empty_is_inherited(table)
             self._tables[str(index)] = table
         self.fields = [field for table in self._tables.values() for field in table.fields]
 
     @property
     def value(self) -> Any:
         return tuple(super().value.values())
+
+
+def _say_empty_is_inherited(phase: _InnerTable) -> None:
+    """Say in a phase's empty fields that the value of the phase before goes on."""
+    for field in phase.fields:
+        key = phase.key_of(field)
+        is_own_key = key is not None and phase.field_at((key,)) is field
+        if isinstance(field, TypedField) and is_own_key and key != "note":
+            field.example = "; ".join(filter(None, [_("as before"), field.example]))
 
 
 def _is_either_set(first: Field, second: Field) -> bool:
@@ -317,6 +332,7 @@ class TableFields:
             text = text.replace("\n", LINE_BREAK)
         read = partial(self._read, key)
         field = TextField(label, text, suggestions=suggestions, read=read, example=_example_for(reader))
+        field.is_list = reader.typed_as != "whole"
         if key == "name":
             # A name is mostly replaced whole, while a list or a note is added to.
             field.suggest(field.text)

@@ -28,7 +28,7 @@ def _flag_span(field: FlagField) -> Span:
     toggle = partial(field.step, 1)
     if field.value:
         return Span(f"[✓] {_('yes')}", "good", toggle)
-    return Span(f"[ ] {_('no')}", "dim", toggle)
+    return Span("[ ]", "dim", toggle)
 
 
 def _pick_rows(field: PickField[Any], width: int) -> list[Row]:

@@ -37,6 +37,8 @@ class FieldInput(PlainInput):
     """The input that lies over the current row of a form, and edits that row's field."""
 
     field: TypedField | None = None
+    # Whether a list is still as it was shown, so that a letter at its end begins a new entry.
+    _is_list_finished = False
 
     def show(self, field: TypedField | None) -> None:
         self.field = field
@@ -46,6 +48,18 @@ class FieldInput(PlainInput):
             self.cursor_position = len(self.value)
             if field.is_suggested:
                 self.select_all()
+            self._is_list_finished = field.is_list and not (field.is_suggested or field.fault)
+
+    def _separate_entries(self, typed: str) -> None:
+        """Put a comma before a word that is about to be typed onto the end of a list."""
+        entries = self.value.rstrip()
+        is_at_end = self.cursor_at_end and self.selection.is_empty
+        if self._is_list_finished and is_at_end and typed[:1].isalpha() and entries and not entries.endswith(","):
+            self.replace(", ", len(entries), len(self.value))
+
+    def on_paste(self, event: events.Paste) -> None:
+        # Textual goes on to the handler of `PlainInput`, which inserts the text.
+        self._separate_entries(event.text)
 
     def on_resize(self) -> None:
         """Bring the cursor into sight, which could not be done before the width was known."""
@@ -53,6 +67,9 @@ class FieldInput(PlainInput):
 
     def watch_value(self, value: str) -> None:
         if self.field is not None and value != printable(self.field.text):
+            # A space may go on with a name, but not with the number that ends a pair.
+            if value.rstrip() != self.field.entered or not self.field.entered[-1:].isdigit():
+                self._is_list_finished = False
             self.field.set_text(value)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
@@ -66,6 +83,7 @@ class FieldInput(PlainInput):
     def on_key(self, event: events.Key) -> None:
         if self.field is None:
             return
+        self._separate_entries(event.character or "")
         if event.is_printable and not self.check_consume_key(event.key, event.character):
             event.prevent_default()
         elif self.field.is_suggested:

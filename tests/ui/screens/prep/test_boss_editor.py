@@ -3,6 +3,8 @@
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from tests.ui.driving import Piloted
 from tests.ui.screens.prep.driving import after, preparing
 from tracker.fight.bosses import Aura, Phase, Spot
@@ -65,5 +67,24 @@ def test_the_form_shows_what_a_chosen_template_gives_and_it_can_be_changed():
         await hands.type("⌕armour⏎0⏎")
         ann = hands.top.scenario.combatant[0]
         assert (ann.strength, ann.armour, ann.weapons) == (4, 0, library().template["soldier"].weapons)
+
+    preparing().run(scene)
+
+
+def test_an_empty_field_says_that_its_grey_text_is_an_example():
+    async def scene(hands):
+        await hands.type("⏎⌕down after⏎")
+        assert "e.g. medium 1, severe 1" in hands.screen
+        await hands.type("⌕phase: 2⏎→⌕phase down after⏎")
+        assert "as before; e.g. medium 1, severe 1" in hands.screen
+
+    preparing().run(scene)
+
+
+@pytest.mark.parametrize("word", ["boss", "босс"])
+def test_the_librarys_bosses_are_found_by_that_word(word):
+    async def scene(hands):
+        await hands.type(f"a{word}")
+        assert [name in hands.screen for name in ("Brood mother", "Bone caller", "Thug")] == [True, True, False]
 
     preparing().run(scene)

@@ -245,3 +245,23 @@ def test_a_plain_summons_shows_no_odds_against_a_guard():
         assert "summons" in hands.screen and "against a guard" not in hands.screen
 
     preparing(TWO).run(scene)
+
+
+@pytest.mark.parametrize(
+    ("keys", "items"),
+    [
+        ("rope", {"credits": 35, "rope": 1}),
+        ("←→ rope 2", {"credits": 35, "rope": 2}),
+        (", rope", {"credits": 35, "rope": 1}),
+        ("0", {"credits": 350}),
+        ("⌫⌫⌫⌫ 2", {"credit": 2}),
+        ("⌧rope", {"rope": 1}),
+    ],
+)
+def test_a_word_typed_after_a_list_is_a_new_entry(keys, items):
+    text = TWO.replace("side = 'a'", "side = 'a'\nitems = { credits = 35 }")
+    assert after(f"⏎⌕items⏎{keys}⏎", text).combatant[0].items == items
+
+
+def test_a_combatant_from_a_template_is_given_items_as_it_is_added():
+    assert after("athug⏎⌕items⏎credits 15⏎").combatant[-1].items == {"credits": 15}

@@ -91,7 +91,7 @@ def _open_new_combatant(prep: PrepHost, template: str | None, is_player: bool = 
             file = ally_entry.file
     if template:
         name = entry_title(scenario, "template", template)
-        keys: tuple[str, ...] = QUICK_KEYS
+        keys: tuple[str, ...] = (*QUICK_KEYS, "items")
         if sheet.kind != "character":
             keys = ("owner", *keys)
     else:

@@ -9,6 +9,7 @@ from tracker.fight import schema
 from tracker.fight.definitions import Zone
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
 from tracker.fight.state import opening_state
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.sections import EVENT_SECTIONS
@@ -67,6 +68,10 @@ def _zone_summary(scenario: Scenario, zone: Zone) -> str:
     return " · ".join(filter(None, parts))
 
 
+def is_boss(sheet: Sheet) -> bool:
+    return bool(sheet.phase or sheet.turn_gaps)
+
+
 def entry_summary(scenario: Scenario, section: str, name: str) -> str:
     """Describe any entry but a combatant in one line. The line is empty if the entry has not been read."""
     definition = find_in_section(scenario, section, name)
@@ -78,7 +83,8 @@ def entry_summary(scenario: Scenario, section: str, name: str) -> str:
         return _zone_summary(scenario, definition)
     if section == "template":
         weapons = [weapon_label(scenario, weapon) for weapon in definition.weapons]
-        return " · ".join([*weapons, *protection_parts(definition)[:1]])
+        boss = [_("boss")] if is_boss(definition) else []
+        return " · ".join([*boss, *weapons, *protection_parts(definition)[:1]])
     key = scenario_key(scenario, section, name)
     if section == "artifact":
         return artifact_text(scenario, key)

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
+from tracker.fight.sheet import Sheet
 from tracker.storage.scenario.sections import EVENT_SECTIONS
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
@@ -17,16 +18,25 @@ from tracker.ui.router.rows import Row
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, PickerDialog
 from tracker.ui.screens.prep.definition_forms import DefinitionForm, ZoneForm
-from tracker.ui.screens.prep.details import entry_summary, entry_title
+from tracker.ui.screens.prep.details import entry_summary, entry_title, is_boss
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.event_form import EventForm
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.sections import SECTIONS, available_keys, last_valid_scenario, scenario_key, with_library
+from tracker.ui.screens.prep.sections import (
+    SECTIONS,
+    available_keys,
+    find_in_section,
+    last_valid_scenario,
+    scenario_key,
+    with_library,
+)
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical_odds import definition_rows
 
 _FORM_CLASSES = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm, "goal": EventForm}
 _PREVIEW_HEIGHT = 4
+# A boss is found by these, whatever the language of the screen.
+_BOSS_WORDS = "bosses, боссы"
 
 
 def open_form(prep: PrepHost, subject: EditedTable) -> None:
@@ -103,7 +113,10 @@ class PickOrCreateDialog(PickerDialog):
         else:
             choose = partial(self._open_new_form, group, source=key)
         summary = entry_summary(self._scenario, group.section, key)
-        return ChoiceItem(spans, choose, aside=[Span(summary, "dim")], words=f"{title}, {key}")
+        words = f"{title}, {key}"
+        if group.section == "template" and is_boss(find_in_section(self._scenario, "template", key) or Sheet()):
+            words += f", {_BOSS_WORDS}"
+        return ChoiceItem(spans, choose, aside=[Span(summary, "dim")], words=words)
 
     def _create_item(self, group: PickerSection, name: str = "") -> ChoiceItem:
         """Build the row that makes a new entry, which may have a name already."""

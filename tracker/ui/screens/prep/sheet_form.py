@@ -1,6 +1,6 @@
 """The editor of a combatant or a template."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -30,7 +30,7 @@ from tracker.ui.screens.prep.sections import (
 )
 from tracker.ui.screens.prep.sheet_edits import MERGED_KEYS, default_side, edit_sheet, link_sheet_value, sheet_and_count
 from tracker.ui.screens.sheet_editor import sides_and_zones
-from tracker.ui.screens.table_fields import TableFields, items_in
+from tracker.ui.screens.table_fields import TableFields, as_example, items_in
 
 # The keys of the short form, which only places a combatant in the encounter.
 QUICK_KEYS = ("count", "side", "player", "zone", "squad", "arrives", "away")
@@ -61,13 +61,14 @@ def _read_wounds(sheet: Sheet, text: str) -> list[dict[str, Any]]:
     return tables
 
 
+def _list_field(key: str, entries: Iterable[str], read: Callable[[str], Any], example: str) -> TextField:
+    field = TextField(local_word(schema.SHEET.words, key), ", ".join(entries), read=read, example=as_example(example))
+    field.is_list = True
+    return field
+
+
 def wounds_field(sheet: Sheet) -> TextField:
-    return TextField(
-        local_word(schema.SHEET.words, "wounds"),
-        ", ".join(map(_wound_text, sheet.wounds)),
-        read=partial(_read_wounds, sheet),
-        example=_("light, medium leg"),
-    )
+    return _list_field("wounds", map(_wound_text, sheet.wounds), partial(_read_wounds, sheet), _("light, medium leg"))
 
 
 def _effects_field(sheet: Sheet) -> TextField:
@@ -83,12 +84,10 @@ def _effects_field(sheet: Sheet) -> TextField:
             return {"name": name, "turns": read_value(schema.POSITIVE, turns)}
         return {"name": item}
 
-    return TextField(
-        local_word(schema.SHEET.words, "effects"),
-        ", ".join(effects_by_text),
-        read=lambda text: [read_effect(item) for item in items_in(text)],
-        example=_("name 2, other 1"),
-    )
+    def read_effects(text: str) -> list[dict[str, Any]]:
+        return [read_effect(item) for item in items_in(text)]
+
+    return _list_field("effects", effects_by_text, read_effects, _("name 2, other 1"))
 
 
 def _values_to_show(values: Mapping[str, Any], section: str, only: tuple[str, ...]) -> dict[str, Any]:
