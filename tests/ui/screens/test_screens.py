@@ -255,6 +255,16 @@ def test_the_table_starts_without_the_other_screens():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"
 
 
+def test_a_usual_fight_starts_without_the_libraries_for_odd_files():
+    code = (
+        "import sys, pathlib; from tracker.storage.disk.paths import slug;"
+        "from tracker.storage.scenario.reading import read_scenario;"
+        "slug(read_scenario(pathlib.Path('scenarios/checkpoint.toml')).scenario.title);"
+        "print([name for name in ('charset_normalizer', 'pathvalidate') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"
+
+
 def test_russian_hints_show_the_cyrillic_letter_until_a_setting_says_otherwise():
     async def scene(hands):
         await hands.type("т")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -66,6 +66,11 @@ def is_bundled(path: Path) -> bool:
     is_installed = folder.parent == _PACKAGE
     # In a checkout the GM's own scenarios share the folder, so the name counts too.
     return (is_installed or path.stem in _BUNDLED) and path.resolve().parent == folder
+
+
+def resolved(path: Path, known: Container[Path]) -> Path:
+    """Return a file's full path. Resolving is slow, so it is skipped for the full paths that are `known`."""
+    return path if path in known else path.resolve()
 
 
 def own_copy(path: Path) -> Path:
@@ -154,10 +159,13 @@ def free_name(folder: Path, stem: str, besides: Collection[Path] = ()) -> Path:
 
 def slug(title: str) -> str:
     """Turn a title into a file name with no suffix."""
-    from pathvalidate import sanitize_filename
-
     words = re.findall(r"[^\W_]+", title.lower())
     stem = "-".join(words)[:40].strip("-")
+    # Only a device's name such as `com1` can be forbidden here, and the library that knows them is slow to import.
+    if len(stem) > len("com1"):
+        return stem
+    from pathvalidate import sanitize_filename
+
     return sanitize_filename(stem) or "fight"
 
 
