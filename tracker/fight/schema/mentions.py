@@ -33,6 +33,9 @@ class Mention(NamedTuple):
 
 # Returns the name to put in place of a mention.
 Change = Callable[[Mention], Any]
+# A type hint's origin and its arguments.
+_SplitHint = tuple[Any, tuple[Any, ...]]
+_NO_HINT: _SplitHint = (None, ())
 
 
 def _has_fields(hint: Any) -> bool:
@@ -53,8 +56,12 @@ def _naming_fields(table: type) -> dict[str, Any]:
 
 
 @cache
-def _split_hint(hint: Any) -> tuple[Any, tuple[Any, ...]]:
-    """Split a type hint into its origin and its arguments.
+def _split_fields(table: type) -> dict[str, _SplitHint]:
+    return {key: _split_hint(hint) for key, hint in _naming_fields(table).items()}
+
+
+def _split_hint(hint: Any) -> _SplitHint:
+    """Split a type hint, and those inside it, into origin and arguments. It is too slow to do during a walk.
 
     A union stands for its first member that can hold a name. A struct in it is known by its own type when it is met.
     """
@@ -63,7 +70,9 @@ def _split_hint(hint: Any) -> tuple[Any, tuple[Any, ...]]:
         return _split_hint(member)
     if _has_fields(hint):
         return (hint, ())
-    return (get_origin(hint), get_args(hint))
+    if get_origin(hint) is Annotated:
+        return (Annotated, get_args(hint))
+    return (get_origin(hint), tuple(inner if inner is ... else _split_hint(inner) for inner in get_args(hint)))
 
 
 class _Walk:
@@ -72,10 +81,10 @@ class _Walk:
     def __init__(self, change: Change) -> None:
         self._change = change
 
-    def visit(self, value: Any, hint: Any, path: KeyPath, holder: Any, is_key: bool = False) -> Any:
+    def visit(self, value: Any, hint: _SplitHint, path: KeyPath, holder: Any, is_key: bool = False) -> Any:
         if isinstance(value, Struct):
             return self._visit_struct(value, path)
-        origin, arguments = _split_hint(hint)
+        origin, arguments = hint
         if origin is Annotated and isinstance(value, str | int):
             ref = arguments[1]
             kinds = ref.kinds
@@ -86,9 +95,9 @@ class _Walk:
             return self._visit_sequence(value, arguments, path, holder)
         if origin is dict and isinstance(value, dict):
             return self._visit_mapping(value, arguments, path, holder)
-        if _has_fields(origin) and isinstance(value, dict):
-            hints = _naming_fields(origin)
-            return {key: self.visit(item, hints.get(key), (*path, key), value) for key, item in value.items()}
+        if isinstance(value, dict) and _has_fields(origin):
+            hints = _split_fields(origin)
+            return {key: self.visit(item, hints.get(key, _NO_HINT), (*path, key), value) for key, item in value.items()}
         return value
 
     def _visit_sequence(
@@ -112,7 +121,7 @@ class _Walk:
 
     def _visit_struct(self, struct: Struct, path: KeyPath) -> Struct:
         changes = {}
-        for key, hint in _naming_fields(type(struct)).items():
+        for key, hint in _split_fields(type(struct)).items():
             old = getattr(struct, key, None)
             # An empty field names nothing, but 0 is a combatant's id.
             if not old and old != 0:
@@ -127,7 +136,8 @@ class _Walk:
 
 def with_mentions(value: T, change: Change, shape: Any = None) -> T:
     """Return the value with each name replaced by `change`. A plain table needs the struct whose `shape` it has."""
-    changed: T = _Walk(change).visit(value, shape, (), None)
+    hint = _NO_HINT if shape is None else _split_hint(shape)
+    changed: T = _Walk(change).visit(value, hint, (), None)
     return changed
 
 
