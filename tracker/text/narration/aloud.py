@@ -103,6 +103,8 @@ class _Passage:
 
     def has_place_for(self, played: Played) -> bool:
         """Say whether a step can be told in its order. It cannot if someone acts, moves, and is then in it again."""
+        if not self._late_moves and not any(isinstance(fact, deeds.Moved) for fact in played.entry.facts):
+            return True
         step = _Passage(self._state)
         step.add_step(played)
         movers = {*self._late_moves, *step._early_moves}
