@@ -98,11 +98,14 @@ class PartyEdits:
                     self._rename(member)
             for entry in sorted(leaving, reverse=True):
                 draft.remove(entry)
+            newcomers: dict[Path, list[_Table]] = {file: [] for file in files}
             for member in self._kept:
                 if member.id in at_home:
                     self._update(member, homes[member.id])
                 else:
-                    draft.add("combatant", self._newcomer_table(member, homes), file=homes[member.id])
+                    newcomers[homes[member.id]].append(self._newcomer_table(member, homes))
+            for file, tables in newcomers.items():
+                draft.add_combatants(tables, file)
             for file, writer in writers.items():
                 writer.write([member for member in self._kept if homes[member.id] == file], self._kept)
                 self.redefined += writer.redefined

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -235,6 +235,13 @@ class Draft:
             self.refuse_if_taken((section, key), file)
             self.set((section, key), table, file)
         return self.entries_in(file.resolve() if file else self.files.own, section)[-1]
+
+    def add_combatants(self, tables: Sequence[Mapping[str, Any]], file: Path) -> None:
+        """Add several combatants in one edit, since each edit reads the whole file again."""
+        added = [self._with_short_effects(_as_plain_data({"name": None, **table})) for table in tables]
+        if added:
+            old = self.get(("combatant",), file) or []
+            self.set(("combatant",), [*old, *added], file)
 
     def copy(
         self, section: str, name: str, new_name: str, file: Path | None = None, title: str | None = None
