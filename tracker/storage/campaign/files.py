@@ -1,12 +1,13 @@
 """A campaign is a party file, the encounters that include it and the fights played from them."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from tracker.fight.state import Combatant, State, opening_state
 from tracker.storage.campaign.fights import belongings, fight_details, was_left_behind
-from tracker.storage.disk.paths import is_bundled, next_scenario, own_copy
+from tracker.storage.disk.paths import is_bundled, next_scenario, own_copy, resolved
 from tracker.storage.saves.index import SaveSummary, move_save
 from tracker.storage.saves.origins import note_moves
 from tracker.storage.scenario.index import ListedScenario, is_party, read_listed
@@ -106,7 +107,7 @@ def _file_of(reading: Reading, name: str) -> Path:
 def files_with_players(reading: Reading) -> list[Path]:
     """List the included files in which an encounter's players are written."""
     names = {reading.origins[sheet.name].document.file for sheet in reading.scenario.combatant if sheet.player}
-    files = {Path(name).resolve() for name in names}
+    files = {resolved(Path(name), reading.files) for name in names}
     return [file for file in reading.files[1:] if file in files]
 
 
@@ -116,13 +117,13 @@ def party_of(reading: Reading) -> Path | None:
     if not files:
         return None
     for include in reading.files[1:]:
-        included = read_listed(include).reading
+        included = read_listed(include, full_path=include).reading
         if included and set(files) <= set(included.files) and is_party(included, is_included=True):
             return include
     return files[0]
 
 
-def following_file(reading: Reading) -> Path | None:
+def following_file(reading: Reading, known: Container[Path] = ()) -> Path | None:
     name = reading.scenario.next
     found = next_scenario(reading.files[0], name) if name else None
-    return found.resolve() if found else None
+    return resolved(found, known) if found else None

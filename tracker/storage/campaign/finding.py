@@ -12,7 +12,7 @@ from tracker.storage.campaign.fights import fight_details
 from tracker.storage.campaign.files import CampaignFiles, Readings, files_with_players, following_file, party_of
 from tracker.storage.disk.paths import data_folder, is_bundled, own_copy, subfolders, toml_files
 from tracker.storage.saves.index import SaveSummary, saves_in
-from tracker.storage.saves.origins import note_moves, origin_name, origin_path, remember_folder, remembered_folders
+from tracker.storage.saves.origins import OriginFinder, note_moves, origin_name, remember_folder, remembered_folders
 from tracker.storage.saves.save_file import looks_like_save
 from tracker.storage.scenario.index import is_party, is_scenario_file, read_listed
 
@@ -22,7 +22,7 @@ _Origins = dict[SaveSummary, Path]
 
 def _in_playing_order(encounters: Readings) -> Readings:
     """Sort by name, but put one that another names as its next straight after that one."""
-    following = {file: following_file(reading) for file, reading in encounters.items()}
+    following = {file: following_file(reading, encounters) for file, reading in encounters.items()}
     sequels = set(following.values())
     ordered: Readings = {}
     for start in sorted(encounters, key=lambda file: (file in sequels, file)):
@@ -33,10 +33,12 @@ def _in_playing_order(encounters: Readings) -> Readings:
     return ordered
 
 
-def _read_folders(folders: Iterable[Path]) -> Readings:
-    readings = {}
+def _read_folders(folders: Iterable[Path], known: Readings | None = None) -> Readings:
+    """Return the `known` readings and those of the other scenarios in these folders."""
+    readings = dict(known or {})
     for folder in dict.fromkeys(folder.resolve() for folder in folders):
-        for path in filter(is_scenario_file, toml_files(folder)):
+        unread = [path for path in toml_files(folder) if path not in readings]
+        for path in filter(is_scenario_file, unread):
             reading = read_listed(path).reading
             if reading is not None:
                 readings[reading.files[0]] = reading
@@ -62,7 +64,7 @@ def _parties_in(readings: Readings) -> list[Path]:
 
 def _without_fights(party: Path, readings: Readings) -> CampaignFiles:
     """Raises BadFile if neither the party file nor any encounter that includes it can be read."""
-    readings = readings | _read_folders([party.parent, *subfolders(party.parent)])
+    readings = _read_folders([party.parent, *subfolders(party.parent)], readings)
     including = {file: reading for file, reading in readings.items() if party in reading.files[1:]}
     encounters = _in_playing_order(including)
     listed = read_listed(party)
@@ -140,7 +142,8 @@ def _played_saves(folders: Iterable[Path], known: _Origins) -> _Origins:
     played = [save for save in saves if save.origin and not save.is_untouched and not save.is_simulated]
     # No path can hold a zero, but a save that was edited by hand may.
     played = [save for save in played if "\0" not in save.origin]
-    return {save: known.get(save) or Path(origin_path(save.origin, save.path)) for save in played}
+    finder = OriginFinder()
+    return {save: known.get(save) or Path(finder.find(save.origin, save.path)) for save in played}
 
 
 def _add_fights(campaign: CampaignFiles, saves: Path, known: _Origins) -> None:

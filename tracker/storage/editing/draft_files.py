@@ -13,6 +13,7 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.messages import Message
 from tracker.storage.disk.batch import save_together
 from tracker.storage.disk.files import require_free, stamp_of
+from tracker.storage.disk.paths import resolved
 from tracker.storage.editing import unsaved
 from tracker.storage.editing.edit_history import EditHistory, Texts
 from tracker.storage.editing.file_words import english_path
@@ -40,6 +41,8 @@ class DraftFiles:
     def __init__(self, path: Path, text: str | None = None, keeps_unsaved: bool = True) -> None:
         """Open the file at `path`, or start from a `text` that is to be saved there."""
         self.path = path
+        # The full path of the scenario's own file.
+        self.own = path.resolve()
         self._keeps_unsaved = keeps_unsaved
         unsaved_texts = unsaved.load_unsaved(path) if keeps_unsaved else {}
         if text is None and not path.exists() and str(self.own) in unsaved_texts:
@@ -84,11 +87,6 @@ class DraftFiles:
             self.discard()
         return False
 
-    @property
-    def own(self) -> Path:
-        """The full path of the scenario's own file."""
-        return self.path.resolve()
-
     def _original(self, file: Path) -> ScenarioFile:
         """Return a file as it was read or last saved. One that is missing or unreadable is empty."""
         if file not in self._originals:
@@ -99,7 +97,7 @@ class DraftFiles:
         return self._originals[file]
 
     def text_of(self, file: Path | None = None) -> str:
-        file = file.resolve() if file else self.own
+        file = resolved(file, self._originals) if file else self.own
         if file in self._history.texts:
             return self._history.texts[file]
         return self._original(file).text
@@ -355,8 +353,10 @@ class DraftFiles:
 
     def _move_to(self, path: Path) -> None:
         """Go on with the scenario under the path that it was saved to."""
-        self._originals[path.resolve()] = self._originals.pop(self.own)
-        self._history.rename_file(self.own, path.resolve())
+        old = self.own
         self.path = path
+        self.own = path.resolve()
+        self._originals[self.own] = self._originals.pop(old)
+        self._history.rename_file(old, self.own)
         self.is_new = False
         self._accept(self._read())

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2s
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -67,33 +67,41 @@ def with_folder(scenario: Scenario, save: Path) -> Scenario:
     """Undo `without_folder`."""
     if scenario.file is None:
         return scenario
-    return replace(scenario, file=origin_path(scenario.file, save))
+    return replace(scenario, file=OriginFinder().find(scenario.file, save))
 
 
-def origin_path(origin: str, save: Path) -> str:
-    """Find the file that a save names. If its folder is unknown or has moved, look for the name near the save."""
-    save = save.resolve()
-    moved_to = _read_moves(_moves_file(), stamp_of(_moves_file())).get(_move_key(origin, save))
-    if moved_to:
-        return moved_to
-    digest, _slash, name = origin.partition("/")
-    if not digest.isalnum() or name != PurePosixPath(name).name:
-        # Older saves have the whole path.
-        return origin
-    if digest == _BUNDLED:
-        folders = [bundled_folder()]
-    else:
-        folders = [save.parent, save.parent.parent, save.parent.parent / "scenarios"]
-    recorded = _recorded_folder(digest)
-    if recorded is not None and save.parent == (data_folder() / "saves").resolve():
-        # The saves of every campaign are here, so a file of that name nearby may well be another's.
-        folders = [recorded]
-    elif recorded is not None:
-        folders.insert(0, recorded)
-    candidates = [folder / name for folder in folders]
-    # A save may have the same name as its scenario.
-    found = (file for file in candidates if file != save and os.path.isfile(file))  # noqa: PTH113 - it never raises
-    return str(next(found, candidates[0]))
+class OriginFinder:
+    """Finds the scenarios of saves. It reads the records once, so make a new one for each listing."""
+
+    def __init__(self) -> None:
+        self._moves = _read_moves(_moves_file(), stamp_of(_moves_file()))
+        self._usual_saves = (data_folder() / "saves").resolve()
+        self._recorded_folder = cache(_recorded_folder)
+
+    def find(self, origin: str, save: Path) -> str:
+        """Find the file that a save names. If its folder is unknown or has moved, look near the save."""
+        save = save.resolve()
+        moved_to = self._moves.get(_move_key(origin, save))
+        if moved_to:
+            return moved_to
+        digest, _slash, name = origin.partition("/")
+        if not digest.isalnum() or name != PurePosixPath(name).name:
+            # Older saves have the whole path.
+            return origin
+        if digest == _BUNDLED:
+            folders = [bundled_folder()]
+        else:
+            folders = [save.parent, save.parent.parent, save.parent.parent / "scenarios"]
+        recorded = self._recorded_folder(digest)
+        if recorded is not None and save.parent == self._usual_saves:
+            # The saves of every campaign are here, so a file of that name nearby may well be another's.
+            folders = [recorded]
+        elif recorded is not None:
+            folders.insert(0, recorded)
+        candidates = [folder / name for folder in folders]
+        # A save may have the same name as its scenario.
+        found = (file for file in candidates if file != save and os.path.isfile(file))  # noqa: PTH113 - it never raises
+        return str(next(found, candidates[0]))
 
 
 def _moves_file() -> Path:

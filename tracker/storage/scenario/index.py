@@ -45,7 +45,7 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
     leading_names = _LEADING_IN_RUSSIAN if in_russian else _LEADING_IN_ENGLISH
     leading_originals = [(bundled_folder() / f"{name}.toml").resolve() for name in leading_names]
     leading = [copies.get(file, file) for file in leading_originals]
-    listed = {file: _listed(path, file) for file, path in paths.items()}
+    listed = {file: read_listed(path, file) for file, path in paths.items()}
     readings = {file: entry.reading for file, entry in listed.items() if entry.reading}
     included = {other for reading in readings.values() for other in reading.files[1:]}
     previous = _previous_scenarios(readings)
@@ -138,13 +138,9 @@ def _previous_scenarios(readings: dict[Path, Reading]) -> dict[Path, Path]:
     return previous
 
 
-def read_listed(path: Path) -> ListedScenario:
-    return _listed(path, path.resolve())
-
-
-def _listed(path: Path, full_path: Path) -> ListedScenario:
+def read_listed(path: Path, full_path: Path | None = None) -> ListedScenario:
     try:
-        return ListedScenario(path, "scenario", _read_cached(full_path))
+        return ListedScenario(path, "scenario", _read_cached(full_path or path.resolve()))
     except BadFile as error:
         return ListedScenario(path, "scenario", None, error)
 
