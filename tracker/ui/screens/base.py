@@ -108,7 +108,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             self.say(translated(error), "bad")
         except Exception as error:
             self.say(self.app_state.report(error), "bad")
-        self.redraw()
+        # The work may have closed this screen, and the next one should not wait for it to be drawn.
+        if self in self.app.screen_stack:
+            self.redraw()
 
     def act(self, work: Callable[[], object]) -> None:
         """Clear the last message, and handle something that the GM did."""
