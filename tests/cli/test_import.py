@@ -37,3 +37,13 @@ def test_one_bad_cell_in_one_file_writes_nothing():
     done = tracker("import", *files, "-o", "party.toml", "--json")
     assert (done.returncode, Path("party.toml").exists()) == (2, False)
     assert [fault["place"] for fault in json.loads(done.stdout)["faults"]] == ["bad.csv:B2"]
+
+
+def test_an_update_says_what_it_changes_and_keeps_other_notes():
+    rows = [["Name", "Class", "Body", "Weapons", "Credits", "Notes"], ["Vera", "Medic", 1, "axe, bow", 206, "Shy"]]
+    tracker("import", spreadsheet("p.csv", rows), "-o", "party.toml", "--column", "Class=note")
+    spreadsheet("p.csv", [rows[0], ["Vera", "Medic", 1, "bow", 120, "Shy"]])
+    done = tracker("import", "p.csv", "-o", "party.toml", "--update", "--column", "Body=endurance")
+    assert "Vera: loses axe, credits 206 → 120, endurance — → 1" in done.stdout
+    assert next(Path("backups").iterdir()).name in done.stdout
+    assert "Class: Medic\nShy" in Path("party.toml").read_text("utf-8")

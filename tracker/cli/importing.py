@@ -35,13 +35,14 @@ def _open_target(output: str | None, update: bool) -> "Draft":
 
 
 def _decisions(columns: tuple[str, ...]) -> "Decisions":
-    from tracker.storage.spreadsheets.characters import USES, Decisions
+    from tracker.storage.spreadsheets.characters import USES, Decisions, field_meaning
 
     decisions = Decisions()
     for column in columns:
         label, _sign, use = column.rpartition("=")
-        if not label or use not in USES:
-            raise TrackerError(_("Write --column as LABEL=skill, LABEL=item, LABEL=note or LABEL=skip."))
+        use = use.strip().lower()
+        if not label or not (use in USES or field_meaning(use)):
+            raise TrackerError(_("Write --column as LABEL=skill, =item, =note, =skip or a field, as in Con=endurance."))
         decisions.columns[normalise(label)] = use
     return decisions
 
@@ -73,7 +74,7 @@ def _print_account(imported: "Imported", skipped_tabs: list["Skipped"]) -> None:
     for line in account_lines(imported, skipped_tabs):
         say(translated(line), to_error=True)
     if any(column.meaning is None for column in imported.columns):
-        say(_("To take a column, add --column LABEL=skill, =item or =note."), to_error=True)
+        say(_("To take a column, add --column LABEL=skill, =item, =note or a field, such as =spirit."), to_error=True)
 
 
 def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[str, Any]:
@@ -86,6 +87,7 @@ def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[s
         "left_out": [column.label for column in imported.columns if column.meaning is None],
         "skipped": [{"place": line.place, "text": translated(line.text)} for line in skipped_tabs + imported.skipped],
         "unknown_gear": [gear._asdict() for gear in imported.unknown_gear],
+        "near_items": [gear._asdict() for gear in imported.near_items],
     }
 
 
@@ -94,15 +96,22 @@ def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[s
 @option("-o", "--output", metavar="PARTY.toml", help=N_("Write them to this file. Without it they are printed."))
 @option("--update", is_flag=True, help=N_("Change only what the spreadsheet holds, and keep a backup."))
 @option("--tab", metavar="NAME", help=N_("Read only this tab."))
-@option("--column", "columns", multiple=True, metavar="LABEL=USE", help=N_("Use a column as: skill, item, note, skip."))
+@option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="LABEL=USE",
+    help=N_("Use a column as a field, or as: skill, item, note, skip."),
+)
 @json_option
 @common_options
 def import_sheets(
     files: tuple[Path, ...], output: str | None, update: bool, tab: str | None, columns: tuple[str, ...], as_json: bool
 ) -> None:
+    from tracker.storage.campaign.party import back_up
     from tracker.storage.spreadsheets.characters import Imported
-    from tracker.storage.spreadsheets.merging import back_up_changed, merge
-    from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, merged_text
+    from tracker.storage.spreadsheets.merging import files_to_back_up, find_changes, merge
+    from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, change_text, merged_text
 
     report: dict[str, Any] = {}
     try:
@@ -114,8 +123,9 @@ def import_sheets(
         _require_columns(decisions, imported)
         if not as_json:
             _print_account(imported, skipped_tabs)
+        changes = find_changes(draft, imported)
         merged = merge(draft, imported, translated(PLAYERS_SIDE))
-        backups = back_up_changed(draft) if output else []
+        backups = list(map(back_up, files_to_back_up(draft))) if output else []
         written = draft.files.save() if output else []
     except BadFile as error:
         if as_json:
@@ -123,12 +133,16 @@ def import_sheets(
             say_json({**report, "written": [], "faults": faults})
         raise
     if as_json:
+        report["changes"] = {name: [change._asdict() for change in changes[name]] for name in merged.updated}
         paths = {"written": list(map(str, written)), "backups": list(map(str, backups))}
         say_json({**report, **merged._asdict(), **paths, "toml": draft.files.text, "faults": []})
     elif output is None:
         say(draft.files.text.rstrip("\n"))
     else:
         say(translated(merged_text(merged)))
+        for name in merged.updated:
+            texts = [translated(change_text(change)) for change in changes[name]]
+            say(f"  {name}: {', '.join(texts)}")
         for path in written:
             say(_("Wrote {path}.").format(path=path))
         for path in backups:

@@ -299,3 +299,27 @@ def test_money_is_read_as_people_write_it(label, cell, count):
 def test_a_second_weapon_may_have_a_label_in_words(labels):
     [sheet] = sheets(csv(f"Name;{labels}\nMira;pistol;knife"))
     assert sheet.weapons == ("pistol", "knife")
+
+
+@pytest.mark.parametrize(
+    ("cell", "items", "grenades"),
+    [
+        ("2 medkits, frag grenade x2, rope", {"medkit": 2, "rope": 1}, {"frag": 2}),
+        ("2 аптечки, осколочная граната х2", {"аптечка": 2}, {"осколочная": 2}),
+        ("5 аптечек, 3 дымовые гранаты", {"аптечка": 5}, {"дымовая": 3}),
+        ("2 flashbangs, gas mask, smoke grenade", {"gas mask": 1}, {"flashbang": 2, "smoke": 1}),
+    ],
+)
+def test_an_inventory_names_defined_things(cell, items, grenades):
+    [sheet] = sheets(csv(f"Name;Inventory\nMira;{cell}"))
+    assert (sheet.items, sheet.grenades) == (items, grenades)
+
+
+def test_a_plain_item_near_a_defined_name_is_listed():
+    _draft, imported = read(csv("Name;Inventory\nMira;torch, rope, medkt"))
+    assert [(gear.name, gear.nearest[0]) for gear in imported.near_items] == [("torch", "torch"), ("medkt", "medkit")]
+
+
+def test_the_labels_of_other_games_give_way_to_ours():
+    [sheet] = sheets(csv("Name;Con;Int;Spirit;Powers\nMira;1;2;3;Heal"))
+    assert (sheet.endurance, sheet.spirit, sheet.abilities) == (1, 3, ("heal",))

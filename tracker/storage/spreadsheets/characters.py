@@ -17,11 +17,22 @@ from tracker.messages import Message
 from tracker.storage.scenario.reading import library
 from tracker.storage.spreadsheets.cells import is_flag, is_level, read_cell
 from tracker.storage.spreadsheets.grid import Grid, Position, address
-from tracker.storage.spreadsheets.labels import Meaning, bare_label, key_meaning, known_members, takes_several_columns
+from tracker.storage.spreadsheets.labels import (
+    Meaning,
+    bare_label,
+    key_meaning,
+    known_members,
+    likely_meaning,
+    takes_several_columns,
+)
 from tracker.storage.spreadsheets.layout import NAME, Column, Layout, NoHeader, find_layout, too_many_combatants
 
 # What the GM can make of a column, and the key that it then fills.
 USES = {"skill": "skills", "item": "items", "note": "notes", "skip": ""}
+USES |= {"навык": "skills", "предмет": "items", "заметка": "notes", "пропустить": ""}
+GEAR_LISTS = ("weapons", "abilities", "artifacts")
+_GRENADE_WORD = re.compile(r"\b(grenades?|гранат[аыу]?)\b")
+_ENDING = re.compile(r"(?<=\w{3})(e?s|e|[аяыиое][яехй]|ов|ев|[аяыиоеуь])\b")
 
 
 class ColumnUse(NamedTuple):
@@ -64,10 +75,19 @@ class Character:
 class Decisions:
     """What the GM has decided. Both are keyed by `normalise`d text."""
 
-    # A key of USES for a column's label.
+    # For a column's label: a key of USES, or the label of a field.
     columns: dict[str, str] = field(default_factory=dict)
     # The defined name that an unknown one stands for.
     gear: dict[str, str] = field(default_factory=dict)
+
+
+def field_meaning(label: str) -> Meaning | None:
+    return key_meaning(label) or likely_meaning(label)
+
+
+def _stem(name: str) -> str:
+    """Drop the endings of number and case, so that “medkits” is “medkit”, and “аптечек” is “аптечка”."""
+    return _ENDING.sub("", re.sub(r"[ео]к\b", "к", normalise(name)))
 
 
 def find_layouts(grids: Sequence[Grid]) -> tuple[list[Layout], list[Skipped]]:
@@ -92,11 +112,17 @@ class Imported:
         self.characters: list[Character] = []
         self.columns: list[ColumnUse] = []
         self.unknown_gear: list[UnknownGear] = []
+        # Things that are taken as plain items, though a defined name is near.
+        self.near_items: list[UnknownGear] = []
         self.skipped: list[Skipped] = []
         self.faults: list[Fault] = []
         self._decisions = decisions
         self._members = known_members(scenario)
         self._gear = _gear_names(scenario)
+        items = {form: meaning.member for form, meaning in self._members.items() if meaning.key == "items"}
+        # All that an inventory may name.
+        self._names = self._gear | {"items": items | self._gear["grenades"] | self._gear["weapons"]}
+        self._stems = {key: _by_stem(names) for key, names in (self._gear | {"items": items}).items()}
         self._nearest: dict[tuple[str, str], list[str]] = {}
         self._places_by_name: dict[str, str] = {}
         if sum(len(layout.records) for layout in layouts) > MAX_COMBATANTS:
@@ -106,6 +132,8 @@ class Imported:
 
     def _meaning(self, column: Column, label: str, values: list[str]) -> Meaning | None:
         use = self._decisions.columns.get(normalise(label))
+        if use and use not in USES:
+            return field_meaning(use)
         if use:
             return Meaning(USES[use], label) if USES[use] else None
         if column.is_name:
@@ -128,6 +156,7 @@ class Imported:
             label = bare_label(column.label) or address(column.position)
             meaning = self._meaning(column, label, values)
             uses.append(ColumnUse(grid.place(column.position), label, meaning, next(iter(values), "")))
+        self._add_likely_meanings(uses)
         self.columns += uses
         problem = _layout_problem(layout, uses)
         if problem:
@@ -136,6 +165,15 @@ class Imported:
         for record in layout.records:
             if len(self.faults) < MOST_FAULTS:
                 self._read_record(layout, uses, record)
+
+    def _add_likely_meanings(self, uses: list[ColumnUse]) -> None:
+        for index, use in enumerate(uses):
+            meaning = likely_meaning(use.label)
+            if meaning is None or use.meaning or normalise(use.label) in self._decisions.columns:
+                continue
+            is_free = all(other.meaning != meaning for other in uses)
+            if is_free or meaning.key in ("abilities", "items"):
+                uses[index] = use._replace(meaning=meaning)
 
     def _read_record(self, layout: Layout, uses: list[ColumnUse], record: list[list[Position]]) -> None:
         grid = layout.grid
@@ -147,9 +185,8 @@ class Imported:
             if use.meaning == NAME:
                 character.place = grid.place(position)
             try:
-                if use.meaning and _add_cell(character.table, use.meaning, grid.at(position)):
-                    character.places.setdefault(use.meaning.key, grid.place(position))
-                    self._check_gear(character, use.meaning, grid.place(position))
+                if use.meaning:
+                    self._take_cell(character, use.meaning, grid.at(position), grid.place(position))
             except Invalid as error:
                 message = Message("{label}: {problem}", label=use.label, problem=error.problems[0][1])
                 self.faults.append(grid.fault(position, message))
@@ -165,30 +202,82 @@ class Imported:
             self._places_by_name[plain(character.name)] = character.place
             self.characters.append(character)
 
-    def _check_gear(self, character: Character, meaning: Meaning, place: str) -> None:
-        """Take the names that nobody has defined off the sheet, unless the GM has said what they stand for."""
-        key = meaning.key
-        if key not in self._gear:
+    def _take_cell(self, character: Character, meaning: Meaning, text: str, place: str) -> None:
+        """Raises Invalid."""
+        value = read_cell(text, meaning)
+        if value is None:
             return
-        written = character.table[key]
-        kept = {}
+        key = meaning.sheet_key
+        character.places.setdefault(key, place)
+        if meaning == Meaning("items"):
+            self._take_inventory(character, value, place)
+            return
+        if key in self._gear:
+            value = self._defined_gear(character, key, value, place)
+        elif key == "notes" and meaning.member:
+            value = f"{meaning.member}: {value}"
+        _add_value(character.table, key, value)
+
+    def defined_names(self, key: str) -> list[str]:
+        return sorted(set(self._names[key].values()))
+
+    def _defined_name(self, key: str, name: str) -> str | None:
+        if normalise(name) in self._gear.get(key, ()):
+            return name
+        found = self._stems[key].get(_stem(name))
+        if found is None and key == "grenades":
+            return self._stems[key].get(_stem(_GRENADE_WORD.sub("", normalise(name))))
+        return found
+
+    def _take_inventory(self, character: Character, counts: dict[str, Any], place: str) -> None:
+        """An inventory holds grenades and artifacts too. A weapon there is a plain item unless the GM chooses."""
+        for written, count in counts.items():
+            name = self._decisions.gear.get(normalise(written), written)
+            is_chosen = normalise(written) in self._decisions.gear
+            grenade = self._defined_name("grenades", name)
+            item = self._defined_name("items", name)
+            if grenade:
+                _add_value(character.table, "grenades", {grenade: count})
+            elif normalise(name) in self._gear["artifacts"]:
+                character.partial.add("artifacts")
+                _add_value(character.table, "artifacts", [name])
+            elif is_chosen and normalise(name) in self._gear["weapons"]:
+                # An inventory does not list all their weapons.
+                character.partial.add("weapons")
+                _add_value(character.table, "weapons", [name])
+            else:
+                _add_value(character.table, "items", {item or name: count})
+                if item is None and self._nearest_names("items", name):
+                    self.near_items.append(UnknownGear(place, "items", name, self._nearest_names("items", name)))
+
+    def _defined_gear(self, character: Character, key: str, written: Any, place: str) -> Any:
+        """Leave out the names that nobody has defined, unless the GM has said what they stand for."""
+        kept: dict[str, Any] = {}
         for name in written:
-            known = self._decisions.gear.get(normalise(name), name)
-            if normalise(known) in self._gear[key]:
-                kept[known] = written[name] if isinstance(written, dict) else None
+            known = self._defined_name(key, self._decisions.gear.get(normalise(name), name))
+            if known:
+                _add_value(kept, known, written[name] if isinstance(written, dict) else True)
             else:
                 character.partial.add(key)
                 self.unknown_gear.append(UnknownGear(place, key, name, self._nearest_names(key, name)))
-        character.table[key] = kept if isinstance(written, dict) else list(kept)
+        return kept if isinstance(written, dict) else list(kept)
 
     def _nearest_names(self, key: str, name: str) -> list[str]:
         if (key, name) not in self._nearest and len(self._nearest) < MOST_FAULTS:
-            known = self._gear[key]
-            forms = get_close_matches(normalise(name), known, cutoff=0.55)
+            known = self._names[key]
+            # Most items are rightly plain, so only a close name is worth a question.
+            forms = get_close_matches(normalise(name), known, cutoff=0.8 if key == "items" else 0.55)
             forms += [form for form in known if form in normalise(name).split()]
-            names = [nearest(name, known.values()), *map(known.get, forms)]
+            names = list(map(known.get, forms))
+            if key != "items":
+                names.insert(0, nearest(name, known.values()))
             self._nearest[key, name] = list(dict.fromkeys(filter(None, names)))[:3]
         return self._nearest.get((key, name), [])
+
+
+def _by_stem(names: dict[str, str]) -> dict[str, str]:
+    """The first name wins, so the library's “medkit” comes before a sheet's own “medkits”."""
+    return {_stem(form): name for form, name in reversed(names.items())}
 
 
 def _gear_names(scenario: Scenario) -> dict[str, dict[str, str]]:
@@ -221,23 +310,18 @@ def _layout_problem(layout: Layout, uses: list[ColumnUse]) -> str | None:
     return None
 
 
-def _add_cell(table: dict[str, Any], meaning: Meaning, text: str) -> bool:
-    """Add a cell's value to a table, and say whether it had one. Raises Invalid."""
-    value = read_cell(text, meaning)
-    if value is None:
-        return False
-    key = meaning.sheet_key
-    if key == "notes" and meaning.member:
-        value = f"{meaning.member}: {value}"
+def _add_value(table: dict[str, Any], key: str, value: Any) -> None:
+    """Add a cell's value to what other cells gave. Raises Invalid."""
     old = table.get(key)
     if old is None or old == value:
         table[key] = value
     elif key == "notes":
         table[key] = f"{old}\n{value}"
+    elif key in GEAR_LISTS:
+        table[key] = list(dict.fromkeys([*old, *value]))
     elif isinstance(old, list):
         table[key] = [*old, *value]
     elif isinstance(old, Mapping) and all(old.get(name, number) == number for name, number in value.items()):
         table[key] = {**old, **value}
     else:
         raise invalid(Message("Another cell gives this a different value. Keep one."))
-    return True

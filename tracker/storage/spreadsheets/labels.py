@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tracker.fight import schema
-from tracker.fight.kinds import MAX_NAME
+from tracker.fight.kinds import MAX_NAME, STATS
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import ListOf, MapOf
@@ -34,6 +34,17 @@ _OTHER_LABELS: Lexicon[str] = Lexicon(
         "artifacts": "artifact, artefact, artefacts, артефакт",
         "items": "item, things, inventory, предмет, предметы, вещи, инвентарь",
         "notes": "comment, comments, заметка, примечание, примечания, комментарий",
+    }
+)
+# What other games, and the tracker's own sheet, call a key. These give way to a column with the key's own name.
+_LIKELY_LABELS: Lexicon[str] = Lexicon(
+    {
+        "dexterity": "agi, agility, проворство",
+        "endurance": "con, constitution, sta, stamina, тел, телосложение, стойкость",
+        "spirit": "int, intelligence, will, willpower, wis, wisdom, инт, интеллект, воля, мудрость",
+        "abilities": "powers, spells, умения, заклинания",
+        "items": "gear, equipment, backpack, снаряжение, рюкзак",
+        "down_after": "falls, предел",
     }
 )
 _COUNTED: Lexicon[str] = Lexicon(
@@ -96,6 +107,17 @@ def _key_meaning(label: str) -> Meaning | None:
     if parts and key in GROUPS:
         return Meaning(key, parts[2])
     return None
+
+
+def likely_meaning(label: str) -> Meaning | None:
+    key = _LIKELY_LABELS.get(label)
+    return Meaning(key) if key else None
+
+
+def column_keys() -> list[str]:
+    """List the keys that a column can fill, the name and the stats first."""
+    keys = [key for key in schema.SHEET.words if _key_of(key) == key]
+    return list(dict.fromkeys(["name", *STATS, "armour", "weapons", "abilities", *GROUPS, *keys]))
 
 
 def count_labels(cells: Iterable[str]) -> int:

@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 
 from tracker.errors import BadFile, Fault, TrackerError
 from tracker.fight.spelling import normalise, plain
-from tracker.storage.disk.files import save_file
-from tracker.storage.disk.paths import free_name
+from tracker.storage.disk.paths import is_bundled
 from tracker.storage.editing.draft import Draft
 from tracker.storage.editing.draft_files import EditRefused
-from tracker.storage.editing.unsaved import backups_folder
 from tracker.storage.scenario.reading import MAX_SCENARIO, too_large
 from tracker.storage.spreadsheets.characters import Character, Imported
 
@@ -24,6 +22,33 @@ class Merged(NamedTuple):
     unchanged: list[str]
 
 
+class Change(NamedTuple):
+    """One value that an update changes. None stands for a value that is not there."""
+
+    key: str
+    # The skill or thing, where the key holds several.
+    member: str
+    before: Any
+    after: Any
+
+
+def _merged_notes(old: str, new: str) -> str:
+    """Keep the old lines, which may be the GM's own. A line gives way only to its longer form, or to its label's."""
+    lines = old.splitlines()
+    new_lines = new.splitlines()
+    for line in new_lines:
+        if line in lines:
+            continue
+        for index, earlier in enumerate(lines):
+            label, colon, _text = earlier.partition(": ")
+            if earlier and earlier not in new_lines and line.startswith(label + colon):
+                lines[index] = line
+                break
+        else:
+            lines.append(line)
+    return old if lines == old.splitlines() else "\n".join(lines)
+
+
 def _updated(old: dict[str, Any], character: Character) -> dict[str, Any]:
     table = dict(old)
     for key, value in character.table.items():
@@ -33,9 +58,14 @@ def _updated(old: dict[str, Any], character: Character) -> dict[str, Any]:
         if isinstance(value, dict) and isinstance(before, dict):
             spellings = {normalise(name): name for name in before}
             value = before | {spellings.get(normalise(name), name): number for name, number in value.items()}
-        elif key in character.partial and before:
-            # The unknown name may be a slip for something that they carry.
-            value = list(dict.fromkeys([*before, *value]))
+        elif key == "notes" and before:
+            value = _merged_notes(str(before), value)
+        elif isinstance(value, list) and isinstance(before, list):
+            spellings = {normalise(name): name for name in before if isinstance(name, str)}
+            value = [spellings.get(normalise(str(name)), name) for name in value]
+            if key in character.partial:
+                # The unknown name may be a slip for something that they carry.
+                value = list(dict.fromkeys([*before, *value]))
         table[key] = value
     for gear_key, spent_key in _SPENT_KEYS.items():
         # What is left in a weapon goes with the weapon.
@@ -43,6 +73,38 @@ def _updated(old: dict[str, Any], character: Character) -> dict[str, Any]:
         if dropped and spent_key in table:
             table[spent_key] = {name: left for name, left in table[spent_key].items() if name not in dropped} or None
     return table
+
+
+def _changes_of(key: str, before: Any, after: Any) -> list[Change]:
+    if before == after:
+        return []
+    if key == "notes":
+        before = str(before or "").splitlines()
+        after = after.splitlines()
+    if isinstance(after, dict) or isinstance(before, dict):
+        old = before or {}
+        new = after or {}
+        names = [name for name in old | new if old.get(name) != new.get(name)]
+        return [Change(key, name, old.get(name), new.get(name)) for name in names]
+    if isinstance(after, list) and isinstance(before or [], list):
+        lost = [Change(key, "", name, None) for name in before or () if name not in after]
+        gained = [Change(key, "", None, name) for name in after if name not in (before or ())]
+        if lost or gained:
+            return lost + gained
+    return [Change(key, "", before, after)]
+
+
+def find_changes(draft: Draft, imported: Imported) -> dict[str, list[Change]]:
+    """Say what `merge` would change, for each character that the draft already has."""
+    entries = {plain(entry.name): entry for entry in reversed(draft.entries("combatant"))}
+    changes = {}
+    for character in imported.characters:
+        entry = entries.get(plain(character.name))
+        if entry:
+            old = draft.get(entry.path, entry.file)
+            new = _updated(old, character)
+            changes[character.name] = [change for key in new for change in _changes_of(key, old.get(key), new[key])]
+    return changes
 
 
 def _new_table(character: Character, players_side: str) -> dict[str, Any]:
@@ -102,11 +164,6 @@ def _at_its_cell(fault: Fault, written: dict[tuple[Path, object], Character]) ->
     return Fault(character.places.get(str(key), character.place), None, fault.message)
 
 
-def back_up_changed(draft: Draft) -> list[Path]:
-    """Copy each file that saving the draft would replace. Return the copies. Raises BadFile."""
-    copies = []
-    for file in filter(Path.is_file, draft.files.changed):
-        copy = free_name(backups_folder(), file.stem)
-        save_file(copy, file.read_bytes(), overwrite=False)
-        copies.append(copy)
-    return copies
+def files_to_back_up(draft: Draft) -> list[Path]:
+    """List the files that saving the draft would replace."""
+    return [file for file in draft.files.changed if file.is_file() and not is_bundled(file)]

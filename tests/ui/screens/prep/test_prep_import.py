@@ -80,3 +80,15 @@ def test_a_campaign_begun_from_a_spreadsheet_in_this_folder_is_saved_beside_it(m
     Path("far/away").mkdir(parents=True)
     monkeypatch.chdir("far/away")
     assert [campaign.party for campaign in find_campaigns(saves_folder())] == [folder / "party.toml"]
+
+
+def test_a_column_takes_any_field_and_unknown_gear_any_defined_name():
+    async def scene(gm):
+        await gm.send(events.Paste("Name\tSTR\tBody\tWeapon\rAnn\t3\t2\trevolver\r"))
+        await press(gm, "f", *"endur", "enter", "f", *"pistol", "enter")
+        assert "gains pistol" in gm.screen
+        await press(gm, "down", "n", "up", "u", "enter")
+        ann = gm.top.scenario.combatant[0]
+        assert (ann.strength, ann.endurance, ann.weapons) == (3, 2, ("pistol",))
+
+    preparing().run(scene)

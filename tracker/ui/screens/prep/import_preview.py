@@ -12,7 +12,8 @@ from textual.binding import Binding, BindingType
 from tracker.errors import Fault
 from tracker.fight import schema
 from tracker.fight.kinds import STATS
-from tracker.fight.spelling import normalise, plain
+from tracker.fight.spelling import is_cyrillic, normalise
+from tracker.storage.campaign.party import back_up
 from tracker.storage.spreadsheets.characters import (
     Character,
     ColumnUse,
@@ -22,9 +23,17 @@ from tracker.storage.spreadsheets.characters import (
     find_layouts,
 )
 from tracker.storage.spreadsheets.grid import Grid
-from tracker.storage.spreadsheets.labels import Meaning, key_meaning
-from tracker.storage.spreadsheets.merging import back_up_changed, merge
-from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, merged_text, nearest_text, use_text
+from tracker.storage.spreadsheets.labels import Meaning, column_keys, key_meaning
+from tracker.storage.spreadsheets.merging import files_to_back_up, find_changes, merge
+from tracker.storage.spreadsheets.reading import read_grids
+from tracker.storage.spreadsheets.wording import (
+    PLAYERS_SIDE,
+    change_text,
+    key_text,
+    merged_text,
+    nearest_text,
+    use_text,
+)
 from tracker.text.describe.combatants import stat_label
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word, translated
@@ -33,7 +42,7 @@ from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer
+from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer, PickerDialog
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.widgets.choices import Choices
 
@@ -91,10 +100,11 @@ class ImportPreview(Dialog):
         Binding("pagedown", f"move({PAGE_LINES})"),
     ]
 
-    def __init__(self, prep: PrepHost, grids: Sequence[Grid]) -> None:
-        """Raises TrackerError if there is nothing to preview."""
+    def __init__(self, prep: PrepHost, grids: Sequence[Grid], path: Path | None = None) -> None:
+        """`path` is their file, which can then be read again. Raises TrackerError if there is nothing to preview."""
         super().__init__(prep.app_state, "", "tall")
         self._prep = prep
+        self._path = path
         self._layouts, self._skipped_tabs = find_layouts(grids)
         # With several tabs, the index of the only one to import. None imports them all.
         self._tab: int | None = None
@@ -110,12 +120,23 @@ class ImportPreview(Dialog):
         self._imported = self._read()
         # These keep their rows once they are decided, so that a decision can be changed.
         self._open_labels = {normalise(column.label) for column in self._imported.columns if not column.meaning}
-        self._unknown_gear = {normalise(gear.name): gear for gear in self._imported.unknown_gear}
+        self._unknown_gear: dict[tuple[str, str], UnknownGear] = {}
+        self._note_open_gear()
         self._rows = list(self._build_rows())
         source = self._layouts[self._tab or 0].grid.source
         if self._tab is None and len(self._layouts) > 1:
             source = _("All tabs")
         self.set_heading(Path(source).name)
+
+    def _note_open_gear(self) -> None:
+        for gear in (*self._imported.unknown_gear, *self._imported.near_items):
+            self._unknown_gear.setdefault((gear.key, normalise(gear.name)), gear)
+
+    def _reload(self, path: Path) -> None:
+        self._layouts, self._skipped_tabs = find_layouts(read_grids(path))
+        self._tab = None
+        self._read_tabs()
+        self._show_from_top()
 
     def compose_body(self) -> ComposeResult:
         yield self._choices
@@ -138,11 +159,13 @@ class ImportPreview(Dialog):
     def _build_rows(self) -> Iterator[_PreviewRow]:
         imported = self._imported
         yield from map(self._fault_row, imported.faults)
-        known = {plain(entry.name) for entry in self._prep.draft.entries("combatant")}
-        for section, is_known in ((_("To add"), False), (_("To update"), True)):
-            for character in imported.characters:
-                if (plain(character.name) in known) == is_known:
-                    yield _PreviewRow(section, character.name, _stats_text(character), about=_sheet_text(character))
+        changes = find_changes(self._prep.draft, imported)
+        for character in imported.characters:
+            if character.name not in changes:
+                yield _PreviewRow(_("To add"), character.name, _stats_text(character), about=_sheet_text(character))
+        for name, own_changes in changes.items():
+            text = ", ".join(translated(change_text(change)) for change in own_changes) or _("no changes")
+            yield _PreviewRow(_("To update"), f"{name}: {text}", about=text)
         unknown = []
         taken = []
         skipped = []
@@ -172,6 +195,10 @@ class ImportPreview(Dialog):
         )
         decide = partial(self._decide, self._decisions.columns, normalise(column.label))
         answers = [DialogAnswer(key, text, partial(decide, use)) for key, use, text in uses]
+        fields = {translated(key_text(key)).replace("_", " "): key for key in column_keys()}
+        answers.insert(0, DialogAnswer("f", _("a field…"), partial(self._pick, column.label, fields, decide)))
+        if normalise(column.label) in self._decisions.columns:
+            answers.append(DialogAnswer("u", _("as it was"), partial(decide, None)))
         tone: Tone = "plain" if column.meaning else "warn"
         about = f"{Path(column.place).name} · {column.label}: {column.example}"
         return _PreviewRow(section, column.label, translated(use_text(column)), tone, about, answers)
@@ -179,22 +206,36 @@ class ImportPreview(Dialog):
     def _gear_row(self, gear: UnknownGear) -> _PreviewRow:
         decide = partial(self._decide, self._decisions.gear, normalise(gear.name))
         answers = [DialogAnswer(str(key), name, partial(decide, name)) for key, name in enumerate(gear.nearest, 1)]
-        answers.append(DialogAnswer("x", _("do not take"), partial(decide, gear.name)))
-        meant = self._decisions.gear.get(normalise(gear.name), gear.name)
+        defined = self._imported.defined_names(gear.key)
+        # Names in the spreadsheet's own alphabet come first.
+        defined.sort(key=lambda name: is_cyrillic(name) != is_cyrillic(gear.name))
+        pick = partial(self._pick, gear.name, {name: name for name in defined}, decide)
+        answers.append(DialogAnswer("f", _("choose a defined one…"), pick))
         section = _("Gear that nobody has defined")
+        undecided = _("not taken")
+        if gear.key == "items":
+            section = _("Items near a defined name")
+            undecided = _("a plain item")
+        answers.append(DialogAnswer("x", undecided if gear.key == "items" else _("do not take"), partial(decide, None)))
         about = f"{Path(gear.place).name} · {translated(nearest_text(gear))}"
-        if meant == gear.name:
-            return _PreviewRow(section, gear.name, _("not taken"), "warn", about, answers)
-        return _PreviewRow(section, gear.name, meant, "plain", about, answers)
+        meant = self._decisions.gear.get(normalise(gear.name))
+        return _PreviewRow(section, gear.name, meant or undecided, "plain" if meant else "warn", about, answers)
 
-    def _decide(self, decided: dict[str, str], about: str, answer: str) -> None:
-        """Note a decision and go on to the next row, unless the decision has brought a fault."""
+    def _pick(self, title: str, answers: dict[str, str], decide: Callable[[str], None]) -> None:
+        items = [ChoiceItem([Span(text)], partial(decide, answer)) for text, answer in answers.items()]
+        self.app.push_screen(PickerDialog(self.app_state, title, items))
+
+    def _decide(self, decided: dict[str, str], about: str, answer: str | None) -> None:
+        """Note a decision and go on to the next row, unless the decision has brought a fault. None takes it back."""
         fault_count = len(self._imported.faults)
-        from_end = len(self._rows) - self._choices.place
-        decided[about] = answer
+        row = self._rows[self._choices.place]
+        decided.pop(about, None)
+        if answer:
+            decided[about] = answer
         self._imported = self._read()
+        self._note_open_gear()
         self._rows = list(self._build_rows())
-        place = len(self._rows) - from_end
+        place = [other[:2] for other in self._rows].index(row[:2])
         if len(self._imported.faults) > fault_count:
             self.say(translated(self._imported.faults[-1].message), "bad")
         else:
@@ -211,6 +252,8 @@ class ImportPreview(Dialog):
         keys = {answer.key: answer.run for answer in self._rows[self._choices.place].answers}
         if len(self._layouts) > 1:
             keys["t"] = self._next_tab
+        if self._path:
+            keys["r"] = partial(self._reload, self._path)
         return keys
 
     def on_key(self, event: events.Key) -> None:
@@ -233,9 +276,12 @@ class ImportPreview(Dialog):
             self.say(_("Nothing is imported until the bad cells are mended, or their columns left out."), "bad")
             return
         merged = merge(self._prep.draft, self._imported, translated(PLAYERS_SIDE))
+        sentences = [translated(merged_text(merged))]
         if merged.updated:
-            back_up_changed(self._prep.draft)
-        self.finish(translated(merged_text(merged)))
+            for backup in map(back_up, files_to_back_up(self._prep.draft)):
+                path = Path(backup.parent.name, backup.name)
+                sentences.append(_("The file as it was is kept in {path}.").format(path=path))
+        self.finish(" ".join(sentences))
 
     def note_rows(self, width: int) -> list[Row]:
         row = self._rows[self._choices.place]
@@ -247,4 +293,6 @@ class ImportPreview(Dialog):
         hints = [("enter", _("import")), ("down", _("move down")), ("escape", _("cancel"))]
         if len(self._layouts) > 1:
             hints.insert(2, ("t", _("next tab")))
+        if self._path:
+            hints.insert(-1, ("r", _("read again")))
         return hints

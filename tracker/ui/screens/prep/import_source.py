@@ -40,7 +40,7 @@ def _path_of(text: str) -> Path:
 
 
 def _preview_file(prep: PrepHost, path: Path) -> None:
-    prep.open_editor(ImportPreview(prep, read_tabs(path)))
+    prep.open_editor(ImportPreview(prep, read_tabs(path), path))
 
 
 def preview_pasted(prep: PrepHost, text: str) -> None:
@@ -69,7 +69,8 @@ class _PathForm(FormDialog):
         field = TextField(_("File"))
 
         def submit() -> None:
-            preview = ImportPreview(prep, read_tabs(_path_of(field.value)))
+            path = _path_of(field.value)
+            preview = ImportPreview(prep, read_tabs(path), path)
             self.close_then(partial(prep.open_editor, preview))
 
         about = _("The path of a CSV, TSV, XLSX or ODS file.")
