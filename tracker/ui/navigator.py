@@ -99,7 +99,7 @@ class Navigator:
                 from tracker.ui.screens.prep.screen import PrepScreen, draft_for_spreadsheet
 
                 tabs = read_tabs(path)
-                self._replace_main_screen(partial(PrepScreen, app_state, draft_for_spreadsheet(path), tabs))
+                self._replace_main_screen(partial(PrepScreen, app_state, draft_for_spreadsheet(path), (tabs, path)))
             case requests.Prepare(path, party):
                 from tracker.storage.campaign.new_encounter import new_encounter
                 from tracker.ui.screens.prep.screen import PrepScreen, open_draft

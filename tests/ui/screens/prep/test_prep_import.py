@@ -7,6 +7,7 @@ from tests.ui.screens.prep.driving import TWO, preparing
 from tests.workbooks import spreadsheet, xlsx
 from tracker.storage.campaign.finding import find_campaigns
 from tracker.storage.disk.paths import saves_folder
+from tracker.ui import requests
 
 ROWS = [["Name", "STR", "Weapon"], ["Vera", 3, "pistol"], ["Gleb", 1, "axe"], ["Kim", 0, "bow"], ["Tom", 2, "knife"]]
 
@@ -92,3 +93,16 @@ def test_a_column_takes_any_field_and_unknown_gear_any_defined_name():
         assert (ann.strength, ann.endurance, ann.weapons) == (3, 2, ("pistol",))
 
     preparing().run(scene)
+
+
+def test_a_spreadsheet_that_was_mended_is_read_again():
+    sheet = Path("heroes.csv").resolve()
+    sheet.write_text("Name,STR,DEX\nAnna,1,2\n", "utf-8")
+
+    async def scene(hands):
+        assert "Boris" not in hands.screen
+        sheet.write_text("Name,STR,DEX\nAnna,1,2\nBoris,3,0\n", "utf-8")
+        await hands.type("r")
+        assert "Boris" in hands.screen
+
+    Piloted(requests.Prepare(sheet)).run(scene)

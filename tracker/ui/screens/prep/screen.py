@@ -113,8 +113,8 @@ class PrepScreen(MainScreen):
     actions = ACTIONS
     leading = ("add-group", "make", "edit", "drop", "more", "fewer", "import", "undo", "save", "simulate", "play")
 
-    def __init__(self, app_state: AppState, draft: Draft, to_import: Sequence[Grid] = ()) -> None:
-        """`to_import` are the tabs of a spreadsheet, whose preview opens at once."""
+    def __init__(self, app_state: AppState, draft: Draft, to_import: tuple[Sequence[Grid], Path] | None = None) -> None:
+        """`to_import` is a spreadsheet's tabs and its path. Its preview opens at once."""
         super().__init__(app_state)
         self._to_import = to_import
         self.draft = draft
@@ -150,7 +150,8 @@ class PrepScreen(MainScreen):
         if self._to_import:
             from tracker.ui.screens.prep.import_preview import ImportPreview
 
-            self.handle(lambda: self.open_editor(ImportPreview(self, self._to_import)))
+            tabs, path = self._to_import
+            self.handle(lambda: self.open_editor(ImportPreview(self, tabs, path)))
 
     def on_paste(self, event: events.Paste) -> None:
         """Rows copied from a spreadsheet open its preview, and so does a file that is dropped on the terminal."""
