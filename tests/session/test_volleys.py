@@ -275,7 +275,7 @@ def test_phones_go_through_it_one_question_at_a_time():
 
 def test_a_post_names_no_hidden_attacker():
     post = post_of(ambush("hide Foe 2; volley at Ann").session)
-    assert "Ann: 3 attacks, 6 strikes" in post and "out of sight" in post and "Foe 2" not in post
+    assert "Ann: you face 3 attacks, 6 strikes" in post and "out of sight" in post and "Foe 2" not in post
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

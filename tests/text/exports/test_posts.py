@@ -31,7 +31,7 @@ def section(text, heading):
 def test_it_tells_how_everyone_stands_and_what_the_next_player_rolls():
     text = post(Fight("start; attack Rolf with derringer dice 15 2 9; wound Ida medium at knee; cover Ida"), full=True)
     assert section(text, "HOW IT STANDS")[:3] == [
-        "Ida (door): 2 actions; medium wound (knee, bleeding); out of cover until its turn; "
+        "Ida (door): 2 actions; medium wound (knee, bleeding); in cover, but exposed until its turn; "
         "has derringer 1/2, lemon ×1, cone ×1, star ×3, Agents A1 ×2",
         "Gnat: 1 action and an auxiliary one; no wounds; has derringer 2/2",
         "Rolf (bar): 2 actions; medium wound (bleeding)",
@@ -198,7 +198,7 @@ def test_a_russian_post_tells_withheld_rolls_in_sentences_and_asks_for_an_abilit
     with speaking("ru"):
         said = post(fight, faces=True)
     assert "  Рыжая Марфа уворачивается (выпало 20)\n" in said and "  Рыжая Марфа промахивается (выпало 1)\n" in said
-    assert "ледяная игла (+4)." in said
+    assert "ледяная игла (+4)" in said
 
 
 def test_a_player_with_no_actions_is_not_asked_what_to_do():
@@ -218,4 +218,9 @@ def test_a_queued_check_asks_all_its_players_at_once():
     fight = Fight("set Nell player=yes; start")
     for line in ("check Ida spirit", "check Ida, Nell strength"):
         fight.session.run_line(line, "players")
-    assert [line.partition(":")[0] for line in section(post(fight), "WHO ANSWERS")[:3]] == ["Ida", "Ida", "Nell"]
+    assert [line.partition(":")[0] for line in section(post(fight), "WHO ANSWERS")[:4]] == [
+        "Ida",
+        "  Check",
+        "Ida",
+        "Nell",
+    ]

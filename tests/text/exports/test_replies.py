@@ -7,6 +7,7 @@ from tests.support import Fight
 from tests.text.exports.test_posts import SAVE, post, section
 from tests.ui.driving import Hands
 from tracker.session.players.posting import Posting
+from tracker.text.language.i18n import speaking
 from tracker.ui.input.keys import Key
 
 
@@ -19,17 +20,57 @@ def after(script, before="start", **choices):
 @pytest.mark.parametrize(
     ("script", "told"),
     [
-        ("attack Rolf undefended dice 1", "Ida attacks Rolf (gun). A miss."),
+        ("attack Rolf undefended dice 1", "Ida attacks Rolf (gun), and misses."),
         ("attack Rolf dodge dice 2 20; attack Rolf dodge dice 2 20", "Ida attacks Rolf (gun ×2). Rolf dodges twice."),
         ("rule secret_wounds=yes; attack Rolf undefended dice 15 14", "Ida attacks Rolf (gun). Rolf is hit."),
         ("say Halt!; cover Ida", "Ida: “Halt!” Ida takes cover."),
         ("check Ida spirit dice 2", "Check: Ida (spirit). Ida fails."),
         ("wound Rolf light; wound Troll light", "Rolf and Troll each take a light wound."),
-        ("next; next; attack Ida undefended dice 1", "Rolf misses."),
+        ("next; next; attack Ida undefended dice 1", "Rolf attacks Ida, and misses."),
+        ("next; next; attack Ida dodge dice 1 20", "Rolf attacks Ida. Ida dodges."),
+        (
+            "attack Rolf dodge dice 2 20; attack Rolf dodge dice 19 1 14",
+            "Ida attacks Rolf (gun ×2). Rolf dodges once, and takes a light wound.",
+        ),
+        ('stunt "I leap" dexterity force dice 20', "Ida tries a stunt: “I leap”. It comes off."),
+        (
+            "set Ida gender=feminine; cover Ida; move to bar force; move to door force; move to bar force",
+            "Ida takes cover, moves to the bar, then to the door. She moves to the bar.",
+        ),
     ],
 )
 def test_the_news_is_in_sentences(script, told):
     assert section(after(script), "WHAT HAPPENED") == [told]
+
+
+def test_a_hidden_ones_attacks_stay_in_their_round():
+    fight = Fight("hide Rolf; set Rolf initiative=-9; start")
+    while fight.state[fight.state.active].name != "Rolf":
+        fight.play("next")
+    attacks = "attack Ida dodge force dice 1 20; attack Ida dodge force dice 1 20"
+    told = "Someone attacks from out of sight. Ida dodges twice."
+    post(fight)
+    assert section(post(fight.play(attacks)), "WHAT HAPPENED") == [f"The end of round 1. {told}", "Round 2."]
+    SAVE.with_name(".fight.toml.posted").unlink()
+    assert f"{told}\nRound 2." in post(fight)
+
+
+def test_an_ability_with_no_roll_is_at_hand_and_is_not_told_again_as_its_effect():
+    fight = Fight("define ability shielded effect=shielded; set Ida abilities=shielded; start")
+    at_hand = section(post(fight), "WHO ANSWERS")[0]
+    assert at_hand.endswith(", shielded.")
+    assert "unarmed" not in at_hand
+    assert section(post(fight.play("cast shielded at Ida")), "WHAT HAPPENED") == ["Ida uses “shielded”."]
+
+
+def test_a_check_is_asked_with_what_it_is_for():
+    fight = Fight("start; check Ida spirit", ask="players")
+    assert section(post(fight), "WHO ANSWERS")[:2] == ["Ida: roll d20 (check).", "  Check: Ida (spirit)"]
+
+
+def test_those_who_share_a_standing_take_the_plural():
+    with speaking("ru"):
+        assert "Rolf, Troll (bar): убиты" in after("kill Rolf, Troll", "set Troll zone=bar; start")
 
 
 def test_only_the_standings_that_changed_are_given():

@@ -70,6 +70,8 @@ def supplies_of(state: State, combatant: Combatant, mask: Callable[[str], str] =
             supplies.append(f"{mask(item_label(scenario, key))} ×{count}")
     for key in state.abilities(combatant):
         uses = ability_uses_text(state, combatant, key)
+        if combatant.cooldowns.get(key):
+            uses = f"({uses})"
         if uses:
             supplies.append(f"{mask(ability_label(scenario, key))} {uses}")
     return supplies
@@ -91,7 +93,7 @@ def _effect_spans(state: State, combatant: Combatant) -> list[Span]:
     if combatant.readied or combatant.readied_auxiliary:
         spans.append(Span(_("an action readied"), "accent"))
     if combatant.in_cover and combatant.fired:
-        spans.append(Span(_("out of cover until its turn"), "warn"))
+        spans.append(Span(_("in cover, but exposed until its turn"), "warn"))
     elif combatant.in_cover:
         spans.append(Span(label("covered"), "good"))
     return spans
@@ -108,10 +110,10 @@ def _wounds_span(wound: Wound, count: int) -> Span:
     return Span(text, WOUND_TONES[wound.severity])
 
 
-def _status_text(combatant: Combatant) -> str:
+def status_text(status: Status, name: str) -> str:
     # The message holds the name only so that a translation can agree with it.
-    template = _STATUSES.get(combatant.status, _STATUSES["ready"])
-    return _(template).format(name=combatant.noun).rpartition(": ")[2]
+    template = _STATUSES.get(status, _STATUSES["ready"])
+    return _(template).format(name=name).rpartition(": ")[2]
 
 
 def standing_of(state: State, combatant: Combatant, supplies: list[str], shows_wounds: bool = True) -> Standing:
@@ -125,7 +127,7 @@ def standing_of(state: State, combatant: Combatant, supplies: list[str], shows_w
         is_active=combatant.id == state.active,
         follows=combatant.owner if combatant.initiative is None else None,
         status=combatant.status,
-        status_text=_status_text(combatant),
+        status_text=status_text(combatant.status, combatant.noun),
         actions=combatant.actions,
         full_actions=combatant.sheet.full_actions,
         auxiliary=combatant.auxiliary,

@@ -8,6 +8,7 @@ from tracker.fight.facts import Fact, body, bosses
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
+from tracker.text.exports.prose import Sentence
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.narration.speech import (
     Subject,
@@ -18,7 +19,7 @@ from tracker.text.narration.speech import (
     subject_of,
     wounded_clause,
 )
-from tracker.text.render.spans import Paragraph, Span
+from tracker.text.render.spans import Span
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Fate:
     # How many rolls of each kind or defence it has won, and whether it has lost a check.
     rolls_won: Counter[str] = field(default_factory=Counter)
     has_failed: bool = False
+    has_succumbed: bool = False
     is_hit: bool = False
     is_unharmed: bool = False
     wounds: list[Wound] = field(default_factory=list)
@@ -67,7 +69,11 @@ class Fate:
         clauses = []
         for verb, count in self._roll_verbs(subject.number):
             if count:
-                clauses.append(Span(_repeated(verb.format(names=subject.names), count)))
+                clauses.append(Span(repeated(verb.format(names=subject.names), count)))
+        is_struck = bool(self.is_hit or self.wounds)
+        for verb, count in self._defence_verbs(subject.number):
+            if count:
+                clauses.append(Span(repeated(verb.format(names=subject.names), count, is_struck)))
         if self.wounds:
             clauses.append(wounded_clause(subject, self.wounds, self.wounded_by))
         elif not (self.condition or self.has_new_phase):
@@ -89,10 +95,15 @@ class Fate:
         return [
             (ngettext("succeeds", "succeed", number), self.rolls_won["check"]),
             (ngettext("fails", "fail", number), self.has_failed),
-            (ngettext("dodges", "dodge", number), self.rolls_won["dodge"]),
-            (ngettext("blocks", "block", number), self.rolls_won["block"]),
+            (ngettext("gives way", "give way", number), self.has_succumbed),
             (ngettext("holds out", "hold out", number), self.rolls_won["resist"]),
             (ngettext("masters the fear", "master the fear", number), self.rolls_won["fear"]),
+        ]
+
+    def _defence_verbs(self, number: int) -> list[tuple[str, int]]:
+        return [
+            (ngettext("dodges", "dodge", number), self.rolls_won["dodge"]),
+            (ngettext("blocks", "block", number), self.rolls_won["block"]),
         ]
 
     def _woundless_texts(self, number: int) -> Iterator[str]:
@@ -103,15 +114,16 @@ class Fate:
             yield ngettext("is hit", "are hit", number)
 
 
-def _repeated(deed: str, count: int) -> str:
+def repeated(deed: str, count: int, is_among_others: bool = False) -> str:
+    """Say how often a thing was done. “Once” is said only where other tries ended otherwise."""
     if count == 1:
-        return deed
+        return _("{deed} once").format(deed=deed) if is_among_others else deed
     if count == 2:
         return _("{deed} twice").format(deed=deed)
     return ngettext("{deed} {count} time", "{deed} {count} times", count).format(deed=deed, count=count)
 
 
-def fate_sentences(fates: list[Fate]) -> Iterator[Paragraph]:
+def fate_sentences(fates: list[Fate]) -> Iterator[Sentence]:
     """Tell each fate. Those who fared alike share a sentence."""
     groups: dict[tuple[Span, ...], list[Fate]] = {}
     for fate in fates:
@@ -120,4 +132,4 @@ def fate_sentences(fates: list[Fate]) -> Iterator[Paragraph]:
             groups.setdefault(clauses, []).append(fate)
     for group in groups.values():
         subject = subject_of([fate.name for fate in group])
-        yield sentence(subject, group[0].clauses(subject))
+        yield Sentence(sentence(subject, group[0].clauses(subject)), subject.names)

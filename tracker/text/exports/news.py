@@ -4,12 +4,14 @@ Each player's turn is a paragraph, told deed by deed. A run of the others' turns
 attacks and moves are summed up.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tracker.fight.facts import body, deeds, encounter, flow
+from tracker.fight.facts import Fact, body, deeds, encounter, flow
 from tracker.fight.state import State
 from tracker.messages import Noun
-from tracker.text.exports.fates import Fate, fate_sentences
+from tracker.text.exports.fates import Fate, fate_sentences, repeated
+from tracker.text.exports.prose import Sentence, paragraph_of
 from tracker.text.exports.public_deeds import (
     SeenRoll,
     as_sentences,
@@ -23,13 +25,32 @@ from tracker.text.exports.public_deeds import (
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import effect_noun, zone_noun
 from tracker.text.narration.base import TELLERS
-from tracker.text.narration.speech import arrival_sentence, move_sentence, subject_of
+from tracker.text.narration.speech import Subject, arrival_sentence, join_with_and, move_sentence, sentence, subject_of
 from tracker.text.players.fact_filter import Scene
-from tracker.text.players.public_facts import Veiled
-from tracker.text.render.spans import Paragraph, Span, capital
+from tracker.text.players.public_facts import AbilitySeen, OutOfSight, Veiled
+from tracker.text.render.spans import Paragraph, Span, Tone
 
-# In running text only these stand out.
-_KEPT_TONES = ("bad", "good", "accent")
+# The deeds whose sentence has the doer as its subject in every language.
+_JOINED_DEEDS = (
+    AbilitySeen,
+    deeds.Attacked,
+    deeds.CoverSet,
+    deeds.Moved,
+    deeds.Readied,
+    deeds.Reloaded,
+    deeds.StuntTried,
+    deeds.Threw,
+)
+
+
+def _said_of(subject: Subject, text: str) -> Sentence:
+    return Sentence(sentence(subject, [Span(text)]), subject.names)
+
+
+def _sentences_of(fact: Fact, state: State) -> list[Sentence]:
+    subject = state[fact.who].noun if isinstance(fact, _JOINED_DEEDS) else ""
+    may_share_verb = isinstance(fact, deeds.Moved | AbilitySeen)
+    return [Sentence(line, subject, may_share_verb) for line in as_sentences(fact, state)]
 
 
 class _Summary:
@@ -39,12 +60,15 @@ class _Summary:
         self.arrivals: list[str] = []
         # By id, the name of one who moved and the zone that it came to.
         self.moves: dict[int, tuple[str, Noun]] = {}
-        # By id, the name of each attacker, or None once an attack of its own has done more than miss.
-        self._attackers: dict[int, str | None] = {}
+        # By the names of the targets, how many strikes each attacker aimed at them.
+        self._strikes: dict[tuple[str, ...], Counter[str]] = {}
+        # How often each attacker missed with no defence in its way, and those who did more than that.
+        self._misses: Counter[str] = Counter()
+        self._did_more: set[str] = set()
         self._fates: dict[int, Fate] = {}
         # What is told as it is, before the fates and after them.
-        self._earlier: list[Paragraph] = []
-        self._later: list[Paragraph] = []
+        self._earlier: list[Sentence] = []
+        self._later: list[Sentence] = []
 
     def _fate(self, state: State, who: int) -> Fate:
         if who not in self._fates:
@@ -58,9 +82,12 @@ class _Summary:
         if isinstance(deed, deeds.Attacked):
             self._add_attack(deed, scenes, rolls)
             return
-        is_test = isinstance(deed, deeds.Checked | deeds.StuntTried)
+        is_test = isinstance(deed, deeds.Checked)
         for roll in rolls:
-            if roll.kind == "check" and roll.success is False:
+            if roll.kind == "check" and isinstance(deed, deeds.StuntTried):
+                result = _("It comes off.") if roll.success else _("It does not come off.")
+                self._earlier.append(Sentence(Paragraph.of(result)))
+            elif roll.kind == "check" and roll.success is False:
                 self._fate(state, roll.who).has_failed = True
             elif roll.success and (roll.kind != "check" or is_test):
                 self._fate(state, roll.who).rolls_won[roll.kind] += 1
@@ -69,18 +96,29 @@ class _Summary:
         _attack, state = scenes[0]
         hits = attack_results(attack, rolls)
         struck = targets_hit(attack, scenes)
-        is_miss = bool(hits) and all(hit is False for hit in hits)
+        misses = hits.count(False)
         for who in attack.targets:
             fate = self._fate(state, who)
-            defences = defences_of(who, attack, rolls)
-            fate.rolls_won.update(roll.kind for roll in defences if roll.success)
+            stopped = [roll.kind for roll in defences_of(who, attack, rolls) if roll.success]
+            fate.rolls_won.update(stopped)
             fate.is_hit |= who in struck
-            if defences:
-                is_miss = False
-        if is_miss:
-            self._attackers.setdefault(attack.who, state[attack.who].noun)
-        else:
-            self._attackers[attack.who] = None
+            misses -= len(stopped)
+        name = state[attack.who].noun
+        targets = tuple(state[who].noun for who in attack.targets)
+        self._strikes.setdefault(targets, Counter())[name] += attack.strikes
+        if misses > 0:
+            self._misses[name] += misses
+        if struck or misses < len(hits):
+            self._did_more.add(name)
+
+    def drop_namesakes(self, ability: str, scenes: Sequence[Scene]) -> None:
+        """Leave out an effect that has the name of the ability just told. Say only who failed to resist it."""
+        succumbed = {roll.who for roll in rolls_in(scenes) if roll.kind == "resist" and roll.success is False}
+        for who, fate in self._fates.items():
+            for name in list(fate.effects):
+                if effect_noun(fate.scenario, name).casefold() == ability.casefold():
+                    del fate.effects[name]
+                    fate.has_succumbed = who in succumbed
 
     def add_results(self, scenes: Iterable[Scene], actor: int | None = None, effect: str = "") -> None:
         """Note what came of a deed. An `actor` who has just been named is not named again as the cause."""
@@ -93,20 +131,37 @@ class _Summary:
             if who is not None and self._fate(state, who).take(fact, state, cause):
                 continue
             is_early = isinstance(fact, deeds.Countered | deeds.HitPrecisely | deeds.ContestDecided | body.HoldEnded)
-            (self._earlier if is_early else self._later).extend(as_sentences(fact, state))
+            (self._earlier if is_early else self._later).extend(_sentences_of(fact, state))
 
-    def sentences(self, names_attackers: bool) -> Iterator[Paragraph]:
+    def _attack_sentences(self) -> Iterator[Sentence]:
+        """Say who attacked whom. Several who attack the same target share a sentence."""
+        for targets, strikes in self._strikes.items():
+            subject = subject_of(list(strikes))
+            text = ngettext("attacks {targets}", "attack {targets}", subject.number)
+            text = text.format(names=subject.names, targets=join_with_and(targets))
+            if strikes.total() > len(strikes):
+                text = repeated(text, strikes.total())
+            yield _said_of(subject, text)
+
+    def _miss_sentences(self) -> Iterator[Sentence]:
+        only_missed = [name for name in self._misses if name not in self._did_more]
+        if only_missed:
+            subject = subject_of(only_missed)
+            yield _said_of(subject, ngettext("misses", "miss", subject.number).format(names=subject.names))
+        for name, count in self._misses.items():
+            if name in self._did_more:
+                text = ngettext("misses", "miss", 1).format(names=name)
+                yield _said_of(subject_of([name]), repeated(text, count, is_among_others=True))
+
+    def sentences(self, tells_attacks: bool) -> Iterator[Sentence]:
         if self.arrivals:
-            yield arrival_sentence(subject_of(self.arrivals))
+            yield Sentence(arrival_sentence(subject_of(self.arrivals)))
         for zone in dict.fromkeys(zone for _name, zone in self.moves.values()):
-            yield move_sentence(subject_of([name for name, goal in self.moves.values() if goal == zone]), zone)
-        missers = [name for name in self._attackers.values() if name]
-        if missers and names_attackers:
-            subject = subject_of(missers)
-            text = ngettext("{names} misses.", "{names} miss.", subject.number)
-            yield Paragraph.of(capital(text.format(names=subject.names)))
-        elif missers:
-            yield Paragraph.of(_("A miss."))
+            subject = subject_of([name for name, goal in self.moves.values() if goal == zone])
+            yield Sentence(move_sentence(subject, zone), subject.names)
+        if tells_attacks:
+            yield from self._attack_sentences()
+        yield from self._miss_sentences()
         yield from self._earlier
         yield from fate_sentences(list(self._fates.values()))
         yield from self._later
@@ -115,27 +170,68 @@ class _Summary:
 class _News:
     """Writes paragraphs, a deed at a time."""
 
-    def __init__(self) -> None:
-        self.paragraphs: list[Paragraph] = []
-        self._spans: list[Span] = []
+    def __init__(self, round_number: int) -> None:
+        self._paragraphs: list[Paragraph] = []
+        self._sentences: list[Sentence] = []
         self._run = _Summary()
-        # None at the start of a round, whose first turn goes on in the same paragraph.
-        self._is_players_turn: bool | None = True
+        # Whether the run is of attacks from out of sight.
+        self._is_run_unseen = False
+        self._is_players_turn = True
+        self._is_round_new = False
+        # Players hear of a new round while a hidden one may still act in the old one, so its heading is held back.
+        self._round = round_number
+        self._is_heading_due = False
 
     def add(self, scenes: list[Scene]) -> None:
         deed, state = scenes[0]
         if isinstance(deed, flow.RoundStarted):
-            self.end_paragraph()
-            self._write([Paragraph.of(_("Round {round}").format(round=deed.round) + ".", "accent")])
-            self._is_players_turn = None
-            self._run.add_results(scenes[1:])
+            self._write_heading()
+            self._round = deed.round
+            self._is_round_new = True
+            self._is_heading_due = True
+            if scenes[1:]:
+                self._write_heading()
+                self._run.add_results(scenes[1:])
         elif isinstance(deed, flow.TurnStarted):
             is_players_turn = state[deed.who].sheet.player
-            if self._is_players_turn is not None and (is_players_turn or self._is_players_turn):
-                self.end_paragraph()
+            # The first turn of a round goes on in the paragraph of its heading.
+            if not self._is_round_new and (is_players_turn or self._is_players_turn):
+                self._end_paragraph()
+            self._is_round_new = False
             self._is_players_turn = is_players_turn
-        elif not self._add_to_run(scenes):
-            self._tell_in_full(scenes)
+        elif isinstance(deed, OutOfSight):
+            self._add_unseen_attack(scenes)
+        else:
+            self._write_heading()
+            if self._is_run_unseen:
+                self._end_paragraph()
+            if not self._add_to_run(scenes):
+                self._tell_in_full(scenes)
+
+    def _write_heading(self) -> None:
+        if self._is_heading_due:
+            self._is_heading_due = False
+            self._end_paragraph()
+            self._write(_("Round {round}").format(round=self._round) + ".", "accent")
+
+    def _add_unseen_attack(self, scenes: list[Scene]) -> None:
+        """Sum up the attacks from out of sight. They are not counted, since players may not learn of a miss."""
+        _deed, state = scenes[0]
+        if state.round >= self._round:
+            self._write_heading()
+        elif not self._is_heading_due:
+            # The last post has announced the next round already.
+            self._end_paragraph()
+            self._write(_("The end of round {round}.").format(round=state.round), "accent")
+            self._is_heading_due = True
+        elif not self._is_run_unseen:
+            self._end_paragraph()
+        if not self._is_run_unseen:
+            self._end_run()
+            self._write(_("Someone attacks from out of sight."))
+            self._is_run_unseen = True
+        self._run.add_rolls(scenes)
+        self._run.add_results(scenes[1:])
 
     def _add_to_run(self, scenes: list[Scene]) -> bool:
         """Add a deed that needs no sentence of its own to the run. Return False for any other."""
@@ -167,29 +263,34 @@ class _News:
         summary = _Summary()
         summary.add_rolls(scenes)
         summary.add_results(scenes[1:], actor=getattr(deed, "who", None))
-        self._write([*as_sentences(deed, state), *summary.sentences(names_attackers=False)])
+        if isinstance(deed, AbilitySeen) and deed.name:
+            summary.drop_namesakes(deed.name, scenes)
+        self._sentences += _sentences_of(deed, state)
+        self._sentences += summary.sentences(tells_attacks=False)
 
-    def _write(self, sentences: Iterable[Paragraph]) -> None:
-        for line in sentences:
-            if self._spans:
-                self._spans.append(Span(" "))
-            self._spans += [span if span.tone in _KEPT_TONES else Span(span.text) for span in line.spans]
+    def _write(self, text: str, tone: Tone = "plain") -> None:
+        self._sentences.append(Sentence(Paragraph.of(text, tone)))
 
     def _end_run(self) -> None:
-        self._write(self._run.sentences(names_attackers=True))
+        self._sentences += self._run.sentences(tells_attacks=True)
         self._run = _Summary()
+        self._is_run_unseen = False
 
-    def end_paragraph(self) -> None:
+    def _end_paragraph(self) -> None:
         self._end_run()
-        if self._spans:
-            self.paragraphs.append(Paragraph(self._spans))
-        self._spans = []
+        if self._sentences:
+            self._paragraphs.append(paragraph_of(self._sentences))
+        self._sentences = []
+
+    def finish(self) -> list[Paragraph]:
+        self._write_heading()
+        self._end_paragraph()
+        return self._paragraphs
 
 
-def news(steps: Iterable[Sequence[Scene]]) -> list[Paragraph]:
-    """Tell the public facts of some steps."""
-    writer = _News()
+def news(steps: Iterable[Sequence[Scene]], round_number: int = 0) -> list[Paragraph]:
+    """Tell the public facts of some steps. `round_number` is the round that the players believed it to be before."""
+    writer = _News(round_number)
     for scenes in deeds_in(steps):
         writer.add(scenes)
-    writer.end_paragraph()
-    return writer.paragraphs
+    return writer.finish()

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from tracker.fight.spelling import name_parts
+from tracker.messages import noun
 from tracker.text.describe.combatants import field_text
-from tracker.text.describe.standings import Standing, standing_line
+from tracker.text.describe.standings import Standing, standing_line, status_text
 from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, capital
@@ -41,6 +42,10 @@ def _joined_names(names: Iterable[str]) -> str:
     return ", ".join(parts)
 
 
+def _in_plural(standing: Standing) -> Standing:
+    return standing._replace(status_text=status_text(standing.status, noun(standing.name, gender="plural")))
+
+
 def changed_standings(view: PlayersView, since: int) -> list[Paragraph]:
     """List what differs from how it stood after the first `since` commands. Those who stand alike share a line."""
     old_standings = {}
@@ -49,7 +54,7 @@ def changed_standings(view: PlayersView, since: int) -> list[Paragraph]:
     if since:
         old_standings = {standing.id: standing for standing in earlier.standings()}
         old_scene = _scene_lines(earlier)
-    names_by_line: dict[tuple[Span, ...], list[str]] = {}
+    alike: dict[tuple[Span, ...], list[Standing]] = {}
     for standing in view.standings():
         old = old_standings.get(standing.id)
         name = standing.name
@@ -59,7 +64,12 @@ def changed_standings(view: PlayersView, since: int) -> list[Paragraph]:
             standing = standing._replace(stock=[thing for thing in standing.stock if thing not in old.stock])
             if old.name != name and earlier.state[old.id].phase != view.state[old.id].phase:
                 name = _("{name}, formerly {old}").format(name=name, old=old.name)
-        _name, *rest = _short_line(standing).spans
-        names_by_line.setdefault(tuple(rest), []).append(name)
-    lines = [Paragraph([Span(_joined_names(names), "strong"), *rest]) for rest, names in names_by_line.items()]
+        _name, *rest = _short_line(_in_plural(standing)).spans
+        alike.setdefault(tuple(rest), []).append(standing._replace(name=name))
+    lines = []
+    for first, *others in alike.values():
+        if others:
+            names = _joined_names(standing.name for standing in (first, *others))
+            first = _in_plural(first)._replace(name=names)
+        lines.append(_short_line(first))
     return lines + [line for line in _scene_lines(view) if line not in old_scene]

@@ -13,8 +13,10 @@ from tracker.fight.volley import VolleyAsk
 from tracker.text.exports import requests
 from tracker.text.exports.news import news
 from tracker.text.exports.post_standings import all_standings, changed_standings
+from tracker.text.exports.public_deeds import deeds_in
 from tracker.text.exports.story import Block, Section, Story, round_heading
 from tracker.text.language.i18n import _, speaking
+from tracker.text.narration import tell
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph
@@ -52,8 +54,9 @@ def _news_blocks(view: PlayersView, since: int, begun: Sequence[Fact], style: Po
         commands = [view.folded(place, style.faces, since) for place in range(since, len(view.steps))]
         commands.append(view.narrate_partial(begun, style.faces))
         return [lines for lines in commands if lines]
+    round_number = view.as_of(since).state.round
     steps = [view.scenes(played) for played in view.steps[since:]]
-    return [[paragraph] for paragraph in news([*steps, view.partial_scenes(begun)])]
+    return [[paragraph] for paragraph in news([*steps, view.partial_scenes(begun)], round_number)]
 
 
 def _last_news_before(view: PlayersView, since: int) -> str:
@@ -85,6 +88,16 @@ def _is_part_of_volley(asked: AskedQuestion, under_way: WaitingProgress) -> bool
         return True
     own_asks = (ask for ask in under_way.volley if ask.who == question.who)
     return any(threat.place == asked.place for ask in own_asks for threat in ask.threats)
+
+
+def _with_reason(view: PlayersView, asked: list[AskedQuestion], begun: Sequence[Fact]) -> list[AskedQuestion]:
+    """Give a check that waits the deed that it is rolled for."""
+    if not asked or asked[0].place or asked[0].cause or asked[0].question.kind != "check":
+        return asked
+    begun_deeds = deeds_in([view.partial_scenes(begun)])
+    if not begun_deeds:
+        return asked
+    return [asked[0]._replace(cause=tell(begun_deeds[-1][:1])), *asked[1:]]
 
 
 def _request_blocks(
@@ -119,7 +132,7 @@ def post_story(
     `corrects` says that something posted earlier no longer holds. `excused` are those whose questions were cancelled.
     """
     with speaking(view.language):
-        asked = view.asked(under_way.later)
+        asked = _with_reason(view, view.asked(under_way.later), under_way.facts)
         outcome = view.outcome()
         if outcome is None:
             calls = _request_blocks(view, asked, under_way, style.faces)
@@ -129,7 +142,7 @@ def post_story(
 
         begun = under_way.facts
         if asked and view.narrate_partial(begun, style.faces) == asked[0].cause:
-            # An attack that has only been declared is told with its question.
+            # A deed that has only been declared is told with its question.
             begun = ()
         if style.full:
             standings = all_standings(view)

@@ -10,6 +10,7 @@ from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import State
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import zone_noun
+from tracker.text.language.quotes import without_outer_quotes
 from tracker.text.narration import tell
 from tracker.text.narration.base import TELLERS
 from tracker.text.narration.speech import move_sentence, subject_of
@@ -79,6 +80,10 @@ def as_sentences(fact: Fact, state: State) -> list[Paragraph]:
         return [move_sentence(subject_of([state[fact.who].noun]), zone_noun(state.scenario, fact.zone))]
     if isinstance(fact, deeds.CoverSet):
         return [Paragraph.of(_("{name} takes cover.").format(name=state[fact.who].noun))]
+    if isinstance(fact, deeds.StuntTried):
+        # Players write in the first person, so their words are quoted.
+        words = without_outer_quotes(fact.text).removesuffix(".")
+        return [Paragraph.of(_("{name} tries a stunt: “{text}”.").format(name=state[fact.who].noun, text=words))]
     if isinstance(fact, AbilitySeen) and fact.is_reaction:
         # The log points at its targets with an arrow. Here the next sentence names them.
         fact = replace(fact, targets=(fact.who,))

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from tracker.fight.agenda import CHOICE, REACTION
+from tracker.fight.kinds import UNARMED
 from tracker.fight.schema import keywords
 from tracker.text.describe.standings import Standing, actions_text
 from tracker.text.exports.story import Block
 from tracker.text.grammar import quoted
 from tracker.text.grammar.vocabulary.verb_phrases import DIE_LABELS
 from tracker.text.language.i18n import _, ngettext
-from tracker.text.language.labels import signed
+from tracker.text.language.labels import signed, weapon_label
 from tracker.text.language.translation import local_word
 from tracker.text.narration.deeds import roll_label
 from tracker.text.narration.questions import volley_text
@@ -156,7 +157,8 @@ def _threat_lines(threats: Sequence[PublicThreat], faces: bool) -> Iterable[Para
 
 def volley_block(view: PlayersView, ask: PublicAsk, faces: bool) -> Block:
     """List the attacks on a player, the defences that are open, and the answer that is wanted."""
-    summary = volley_text(len(ask.threats), sum(threat.strikes for threat in ask.threats)) + "."
+    attacks = volley_text(len(ask.threats), sum(threat.strikes for threat in ask.threats))
+    summary = _("you face {attacks}.").format(attacks=attacks)
     if ask.open_threats:
         actions = ngettext("You have {count} action.", "You have {count} actions.", ask.actions)
         summary = _sentences(summary, actions.format(count=ask.actions))
@@ -196,7 +198,10 @@ def _turn_line(view: PlayersView, standing: Standing, is_in_run: bool) -> Paragr
         text = _("you follow, with {actions}.")
     else:
         text = _("you act later, with {actions}, and may post ahead.")
-    rolls = [*view.attacks(standing.id), *view.checks(standing.id)]
+    # Bare hands are not a thing to have at hand, and everyone has them.
+    unarmed = weapon_label(view.state.scenario, UNARMED)
+    rolls = [(name, modifier) for name, modifier in view.attacks(standing.id) if name != unarmed]
+    rolls += view.checks(standing.id, with_unrolled=True)
     means = ""
     if rolls:
         means = _("At hand: {means}.").format(means=", ".join(_with_modifier(*roll) for roll in rolls))

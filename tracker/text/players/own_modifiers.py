@@ -33,14 +33,23 @@ def own_attacks(state_filter: StateFilter, state: State, combatant: Combatant) -
     return attacks
 
 
-def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
-    """List each ability that a player's combatant can use and must roll for, with its modifier."""
+def own_checks(
+    state_filter: StateFilter, state: State, combatant: Combatant, with_unrolled: bool
+) -> list[tuple[str, int]]:
+    """List each ability that a player's combatant can use and must roll for, with its modifier.
+
+    `with_unrolled` adds those that take no roll.
+    """
     combatant = without_secret_effects(combatant)
     checks = []
     for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
-        if ability.has_check and not ability.when and not any(resource_objections(state, combatant, key)):
+        if (
+            (ability.has_check or with_unrolled)
+            and not ability.when
+            and not any(resource_objections(state, combatant, key))
+        ):
             name = state_filter.mask_text(ability_label(state.scenario, key))
-            terms = cast_terms(state, combatant, ability)
+            terms = cast_terms(state, combatant, ability) if ability.has_check else {}
             checks.append((name, known_modifier(combatant, terms)))
     return checks

@@ -212,12 +212,12 @@ class PlayersView:
                 return []
             return own_attacks(self.filter, self._real_state, self._real_state[who])
 
-    def checks(self, who: int) -> list[tuple[str, int]]:
+    def checks(self, who: int, with_unrolled: bool = False) -> list[tuple[str, int]]:
         """List the abilities that one of the players' own can roll for now, each with its modifier."""
         with speaking(self.language):
             if not self.state[who].sheet.player:
                 return []
-            return own_checks(self.filter, self._real_state, self._real_state[who])
+            return own_checks(self.filter, self._real_state, self._real_state[who], with_unrolled)
 
     def handle(self, who: int) -> str | None:
         """Return how the player of a combatant, or of its owner, is called. It would give away one in disguise."""

@@ -71,8 +71,8 @@ def _fate_line(beat: Beat, fate: Fate, voice: Voice) -> Paragraph:
     attackers = list(beat.attackers.values())
     if not fate.wounds or not set(fate.wounded_by) <= {"", *attackers}:
         # An effect, a healing, or wounds from something such as fire.
-        line = next(fate_sentences([replace(fate, name=name) for name in beat.names.values()]))
-        return Paragraph.of(line.text)
+        told = next(fate_sentences([replace(fate, name=name) for name in beat.names.values()]))
+        return Paragraph.of(told.line.text)
     values = {**beat.values, "name": fate.name, "wounds": wounds_text(fate.wounds)}
     if "" in fate.wounded_by:
         return voice.say(wordings.being_wounded, (), "plain", **values)

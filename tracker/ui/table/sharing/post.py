@@ -129,7 +129,7 @@ class PostView(Pager):
         elif key.name == "w":
             self._write_to_file()
         elif key.name == "enter" and self._needs_confirming:
-            self._close_as_posted(_("The next post will begin after this one."))
+            self._close_as_posted(_("Counted as posted. The next post will tell only what is new."))
         else:
             super().press(key)
 
@@ -185,7 +185,10 @@ class PostView(Pager):
 
     def view(self, width: int, height: int) -> View:
         post = self._post
-        parts = [_("Forum post"), _(FORMAT_NAMES[post.form]), _("after command {number}").format(number=post.since)]
+        start = (
+            _("after command {number}").format(number=post.since) if post.since else _("from the start of the fight")
+        )
+        parts = [_("Forum post"), _(FORMAT_NAMES[post.form]), start]
         if post.faces:
             parts.append(_("all dice"))
         elif post.rolls:
