@@ -226,6 +226,16 @@ async def test_players_give_initiative_in_any_order_and_no_turn_is_promised_mean
 
 
 @hosted
+async def test_the_tracker_rolls_initiative_for_one_who_is_not_the_first_asked(gm):
+    gm.do("add Zoe player=true", "add Yan player=true").press("@⎋")
+    phones = {name: await gm.phone(name) for name in ("Zoe", "Yan")}
+    first = gm.do("start").awaited[0]
+    (second,) = set(phones) - {first}
+    assert (await phones[second].tap("roll"), await phones[second].question()) == (200, None)
+    assert (await phones[first].tap("roll"), gm.awaited) == (200, None)
+
+
+@hosted
 async def test_a_bursts_rolls_are_numbered_on_the_phone_and_in_the_gms_prompt(gm):
     gm.do("start")
     ida = await gm.phone("Ida")

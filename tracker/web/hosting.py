@@ -14,6 +14,7 @@ from tracker.session.players.attendance import Attendance
 from tracker.session.players.inbox import Inbox
 from tracker.session.players.own_dice import SentDie
 from tracker.session.players.phone_moves import PlayerMove
+from tracker.session.players.playing_on import turn_mark
 from tracker.session.players.seats import seats
 from tracker.storage.disk.files import cause_of
 from tracker.storage.saves.links import TABLE_SEAT, Links, Orders, save_links
@@ -159,9 +160,14 @@ class Hosting(ServedFight):
         return self.links.seat_of(token)
 
     def take_move(self, move: PlayerMove) -> None:
+        if move.needs_yes:
+            self.inbox.propose(move, turn_mark(self.session))
+            self.inbox.notices.pop(move.seat, None)
+            self._hooks.repaint()
+            return
         waiting = self.session.agenda.waiting
         self._hooks.take_move(move)
-        if isinstance(move.command, Answer):
+        if isinstance(move.command, Answer) and not move.is_rolled:
             asking = next(
                 (pending for pending in waiting if pending.question and pending.question.id == move.question),
                 waiting[0],

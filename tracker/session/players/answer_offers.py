@@ -57,10 +57,12 @@ class DieOffer(SeatOffer):
     """Give the face of a die, or leave the die to the tracker."""
 
     asked: AskedQuestion
+    # The tracker's die, if it is rolled ahead of the others'.
+    early_die: Called | None = None
 
     def command_for(self, answer: int | str) -> Command:
         if answer == ROLL:
-            return Answer(dice=(None,), who=self.who)
+            return Answer(dice=(self.early_die,), who=self.who)
         sides = self.asked.question.sides
         if isinstance(answer, str) or not 1 <= answer <= sides:
             raise MoveRefused("bad-face", sides)

@@ -77,5 +77,8 @@ class Inbox:
     def drop_lapsed(self, turn: int) -> None:
         """Drop the proposals of any other turn, and all of them once the GM no longer asks for them."""
         for item in self.items:
-            if isinstance(item, Proposal) and (item.turn != turn or self._links.deeds != "after-yes"):
+            if not isinstance(item, Proposal):
+                continue
+            is_asked_for = self._links.deeds == "after-yes" or (item.move.needs_yes and self._links.deeds != "off")
+            if item.turn != turn or not is_asked_for:
                 self.remove(item)

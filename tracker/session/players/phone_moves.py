@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import Planned
-from tracker.fight.commands import Command
+from tracker.fight.commands import Attack, Command, Move
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import Answer, Auto, Cancel, First, Redo, Reroll, Undo, Volley
+from tracker.fight.state import State
 from tracker.session.agenda_runner import without
 from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
@@ -54,10 +55,22 @@ class PlayerMove(NamedTuple):
     kind: MoveKind = "answer"
     # The plan that it drops.
     plan: Planned | None = None
+    # Whether it waits for the GM's yes, even where deeds happen at once.
+    needs_yes: bool = False
+    # Whether its die was left to the tracker.
+    is_rolled: bool = False
 
     @property
     def ends_turn(self) -> bool:
         return self.kind == "end"
+
+
+def is_gms_call(state: State, who: int, command: Command) -> bool:
+    """Tell whether a deed rests on what no rule settles: a flank, or taking along one who can walk."""
+    if isinstance(command, Move) and command.taking is not None and command.taking < len(state.roster):
+        passenger = state[command.taking]
+        return passenger.standing and passenger.owner != who
+    return isinstance(command, Attack) and command.flank
 
 
 class GmActivity(NamedTuple):

@@ -11,6 +11,7 @@ from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import State
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.players.leftover_plans import drop_leftover_plans
+from tracker.session.players.phone_moves import is_gms_call
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
 from tracker.storage.saves.links import Links
@@ -104,7 +105,10 @@ class PlayingOn:
             is_just_decided = not is_decided(session.history.steps[-1].before)
             return session.submit(End(), ask) if needs_no_gm and is_just_decided else None
         if _is_players_turn(state):
-            return session.run_plan(ask) if needs_no_gm and session.plan_due is not None else None
+            due = session.plan_due
+            if not needs_no_gm or due is None or is_gms_call(state, due.who, due.command):
+                return None
+            return session.run_plan(ask)
         if _are_enemies_due(session):
             return session.submit(Volley(), ask)
         return None

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import msgspec
 
+from tracker.dice import Called, SeededDice
 from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
 from tracker.fight.commands import Attack, Next, Start, innermost
 from tracker.fight.session_commands import Cancel, First, Plan, Volley
@@ -26,7 +27,7 @@ from tracker.session.players.hidden_targets import with_hidden_targets
 from tracker.session.players.opaque_ids import opaque_id
 from tracker.session.players.own_plans import own_plans
 from tracker.session.players.own_turn import players_offers
-from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
+from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove, is_gms_call
 from tracker.session.players.playing_on import turn_mark
 from tracker.session.players.seats import party_of, seats
 from tracker.session.players.volley_answers import dice_at_once
@@ -52,6 +53,14 @@ def _asks_for_initiative(pending: Pending) -> bool:
     """Tell whether a waiting command asks everyone for one initiative die."""
     question = pending.question
     return isinstance(pending.command, Start | Next) and question is not None and question.kind == "initiative"
+
+
+def _early_die(seed: int, pending: Pending, question: Question) -> Called:
+    """Roll a die ahead of the others'. Its place in the command is not known yet, so it goes by its roller."""
+    dice = (answer.die for answer in pending.answered)
+    count = sum(die.who == question.who and die.kind == question.kind for die in dice)
+    key = (question.who, question.kind, question.sides, count)
+    return Called(SeededDice(seed, pending.draw, by_key=True).face(0, key))
 
 
 def _questions_ahead(session: Session) -> list[list[Question]]:
@@ -130,7 +139,8 @@ class SeatOffers:
         if question.kind == CHOICE:
             return DefenceOffer(offer_id, question.who, asked, early_id)
         if _asks_for_initiative(pending):
-            return DieOffer(offer_id, question.who, asked, early_id)
+            early_die = None if question.id else _early_die(self._session.heading.seed, pending, question)
+            return DieOffer(offer_id, question.who, asked, early_id, early_die)
         return DieOffer(offer_id, question.who, asked)
 
     def volley(self, seat: str) -> VolleyOffer | None:
@@ -218,6 +228,8 @@ class SeatOffers:
         due = self._session.plan_due
         if self._links.deeds != "at-once" or all(plan.planned is not due for plan in self.plans(seat)):
             return None
+        if due is not None and is_gms_call(self._session.state, due.who, due.command):
+            return None
         return self._id("run", self._moment, len(self.plans(seat)))
 
     def pause(self, seat: str) -> str | None:
@@ -262,7 +274,8 @@ class SeatOffers:
         offer = next(iter(self.offers(seat)), None)
         if offer is not None and tap.question in (offer.id, offer.early_id):
             kind: MoveKind = "end" if isinstance(offer, EndTurnOffer) else "answer"
-            return PlayerMove(seat, offer.who, offer.command_for(tap.answer), offer.question_id, kind)
+            command = offer.command_for(tap.answer)
+            return PlayerMove(seat, offer.who, command, offer.question_id, kind, is_rolled=tap.answer == ROLL)
         move = self._moves_for_yes(seat).get(tap.question)
         if move is None:
             answers = () if tap.answer == ROLL else (tap.answer,)
@@ -283,12 +296,14 @@ class SeatOffers:
         menu = self.menu(seat, tap.menu)
         command = self.offers_in(menu).command(tap.offer, tap.picks)
         command = with_hidden_targets(self._view.filter, self._session.state, menu.who, command)
+        needs_yes = is_gms_call(self._session.state, menu.who, command)
         if menu.timing == "first":
             if not isinstance(command, DEEDS):
                 raise MoveRefused("gm-busy")
-            return PlayerMove(seat, menu.who, First(command), kind="deed")
+            return PlayerMove(seat, menu.who, First(command), kind="deed", needs_yes=needs_yes)
         if menu.timing != "plan":
-            return PlayerMove(seat, menu.who, command, kind="end" if isinstance(command, Next) else "deed")
+            kind: MoveKind = "end" if isinstance(command, Next) else "deed"
+            return PlayerMove(seat, menu.who, command, kind=kind, needs_yes=needs_yes)
         if len(own_plans(self._session.history, menu.who)) >= MOST_PLANS:
             raise MoveRefused("many-plans")
         return PlayerMove(seat, menu.who, Plan(menu.who, command), kind="plan")

@@ -61,4 +61,11 @@ def planned_deed_text(view: PlayersView, state: State, who: int, command: c.Comm
         aims.append(public_zone_name(view.filter, state, command.zone))
     means = view.words(_deed_title(state, who, command))
     names = ", ".join(group_copies(filter(None, aims)))
-    return f"{means} → {names}" if names else means
+    text = f"{means} → {names}" if names else means
+    if isinstance(command, c.Attack) and command.flank:
+        return f"{text} · {_('From the flank')}"
+    if isinstance(command, c.Move) and command.taking is not None and command.taking < len(state.roster):
+        passenger = view.label(state[command.taking])
+        if passenger:
+            return f"{text} · " + _("taking {name} along").format(name=passenger)
+    return text
