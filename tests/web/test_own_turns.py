@@ -370,3 +370,38 @@ def test_a_whole_round_with_every_player_on_a_phone_takes_no_key(monkeypatch):
             assert gm.page.mode is None and any(line.startswith("attack") for line in gm.commands)
 
     Piloted().run(scene)
+
+
+@pytest.mark.parametrize(
+    ("offer", "picks", "words", "gms_words"),
+    [
+        ("move", {"taking": "Nell"}, "taking Nell along", "Nell"),
+        ("attack:gun", {"flank": True, **AT_ROLF}, "From the flank", "flank"),
+    ],
+)
+@hosted
+async def test_a_flank_and_taking_along_one_who_can_walk_wait_for_the_gms_yes(gm, offer, picks, words, gms_words):
+    ida = await gm.do("set Ida, Nell side=us zone=door", "start", "cover Rolf").phone("Ida")
+    entries = gm.entries
+    assert (await ida.deed(offer, **picks), gm.entries) == (200, entries)
+    assert re.search(f"Waiting for the GM.*{words}", await ida.page())
+    assert re.search(f"Ida, .*{gms_words}", gm.shows(width=120))
+    assert gm.do("take-up").entries > entries
+
+
+@hosted
+async def test_a_plan_stops_at_a_shot_from_the_flank(gm):
+    gm.do("remove Gnat", "init Nell 30", "init Ida 29", "start", "cover Rolf").press("@e⎋")
+    ida = gm.link("Ida")
+    assert await plan(ida, "attack:gun", flank=True, **AT_ROLF) == 200
+    assert (await gm.link("Nell").tap("end"), gm.press("").json["active"], len(plans(gm))) == (200, "Ida", 1)
+    page = await ida.page()
+    assert "It will wait for the GM" in page and "as planned" not in page
+
+
+@hosted
+async def test_a_defence_says_whose_attack_it_meets_and_which_turn_pays(gm):
+    nell = await gm.do("start").phone("Nell")
+    gm.do("attack Nell with gun by Rolf force")
+    assert "paid from your next turn" in await nell.page()
+    assert "choice of defence · attacked by Rolf" in await gm.link().page()

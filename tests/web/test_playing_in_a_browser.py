@@ -168,7 +168,7 @@ def test_the_page_explains_its_waits_and_changes_its_language(new_page):
         _vera, gleb = new_page(links["Vera"]), new_page(links["Gleb"])
         gm.wait_for("phones: 2")
         gm.send("n")
-        assert is_in_sight(gleb.locator("[data-answer=roll]:disabled", has_text="once the others have rolled"))
+        assert is_in_sight(gleb.locator("[data-answer=roll]:enabled"))
         tap(gleb, "#language")
         assert is_in_sight(gleb.locator("#ask").get_by_text("Автобросок"))
 
@@ -182,6 +182,35 @@ def test_the_page_explains_its_waits_and_changes_its_language(new_page):
         finally:
             gm.process.send_signal(signal.SIGCONT)
         gleb.locator("#lost").wait_for(state="hidden")
+
+
+def test_a_brisk_tap_counts_cover_is_warned_of_and_the_log_returns_to_the_latest(new_page):
+    lines = ["cover", "uncover"] * 15
+    link = served_fight("init Vera 40", "start", *lines)["Vera"]
+    with Terminal(PLAY) as gm:
+        gm.wait_for("phones: 0")
+        vera = new_page(link)
+        gm.wait_for("phones: 1")
+        vera.evaluate("log.scrollTop = 0")
+        assert is_in_sight(vera.locator("#latest"))
+        tap(vera, ".tile.attack")
+        tap(vera, ".row:has([data-sheltered])")
+        assert is_in_sight(vera.locator("[data-if=wasted] >> visible=true"))
+        tap(vera, ".switch")
+        assert not vera.locator("[data-if=wasted] >> visible=true").count()
+        tap(vera, ".back")
+        tap(vera, ".back")
+
+        stop_clock(vera, 5000)
+        tap(vera, "[data-open='throw:flashbang']")
+        stop_clock(vera, 5000)
+        tap(vera, "[data-needs-target]")
+        stop_clock(vera, 200)
+        tap(vera, ".go")
+        assert "did not count" in vera.inner_text("#refusal")
+        stop_clock(vera, 400)
+        Game(gm, {}).do(lambda: tap(vera, ".go"))
+        vera.locator("#latest").wait_for(state="hidden")
 
 
 def test_a_browser_that_cannot_run_the_page_says_so(new_page):

@@ -114,7 +114,8 @@ async def test_a_readied_deed_goes_before_an_attack_on_anyone(gm, name):
     phone, _other = await gm.do(*SETTING).phone(name), await gm.phone("Ida")
     gm.do("ready", "next", "ready", "next", SHOT.format("Ida"))
     menu = (await phone.find("fetch"))[0]
-    assert "before the attack lands" in await phone.page() and "cover" not in await phone.page(f"menu?id={menu}")
+    assert "before the attack lands" in await phone.page()
+    assert "Take cover" not in await phone.page(f"menu?id={menu}")
     assert await phone.deed("cover", menu) == 409
     assert (await phone.deed("attack:unarmed", menu, targets=["Rolf"]), gm.awaited) == (200, (name, "attack"))
     assert (await phone.tap(1), gm.awaited) == (200, ("Ida", "choice"))

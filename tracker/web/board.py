@@ -24,7 +24,7 @@ from tracker.text.players.public_facts import public_how
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
 from tracker.web.map import legend, pictures
-from tracker.web.public_log import PublicLog
+from tracker.web.public_log import PublicLog, fold_alike
 from tracker.web.seat_parts import SeatParts
 from tracker.web.served_fight import ServedFight
 
@@ -63,6 +63,7 @@ _templates.filters |= {
     "capital": capital,
     "actions_text": actions_text,
     "group_copies": group_copies,
+    "fold_alike": fold_alike,
 }
 
 
@@ -142,9 +143,13 @@ class Board:
         story = self.view.narrate_partial(self._fight.facts_so_far())
         # A volley has a question for every attack, and one line is enough for each player.
         firsts: dict[int, Question] = {}
+        attackers: dict[int, list[str]] = {}
         for asked in self.offers.questions:
             firsts.setdefault(asked.question.who, asked.question)
-        awaited = [(question, question.kind == CHOICE) for question in firsts.values()]
+            names = attackers.setdefault(asked.question.who, [])
+            if asked.attacker and asked.attacker not in names:
+                names.append(asked.attacker)
+        awaited = [(question, question.kind == CHOICE, attackers[who]) for who, question in firsts.items()]
         return self._render("fight.html", "begun", story, awaited, self.view.state.scenario, self._is_undone)
 
     def _map_parts(self) -> Parts:

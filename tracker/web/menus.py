@@ -7,14 +7,22 @@ from tracker.fight.state import Combatant, State
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.text.describe.offers import NamedOffer
 from tracker.text.describe.standings import Standing
-from tracker.text.language.i18n import _
+from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import ability_label, signed, weapon_label
-from tracker.text.players.public_offers import PublicOffers
+from tracker.text.players.public_offers import PublicOffers, TargetList
 from tracker.text.players.view import PlayersView
 from tracker.web.own_sheet import what_it_does
 
 _RARE_DEEDS = ("ready", "recall", "give", "hold", "release", "delay")
 _DEEDS_THAT_GO_FIRST = ("attack", "cast", "throw", "move", "reload", "summon", "recall")
+
+_DESCRIPTIONS = {
+    "cover": N_(
+        "Cover stops shots and grenades, but not blows or a shot from the flank. "
+        "After you attack, shots can hit you until your next turn. Moving leaves cover."
+    ),
+    "uncover": N_("Shots and grenades will reach you again."),
+}
 
 
 class Tile(NamedTuple):
@@ -24,6 +32,7 @@ class Tile(NamedTuple):
     # The modifier of its roll, and what is left of its means.
     facts: list[str]
     description: str
+    targets: TargetList
 
 
 class TileGroup(NamedTuple):
@@ -68,7 +77,7 @@ def _reaches_no_enemy(offer: NamedOffer, own_names: set[str]) -> bool:
 def _sorted_offers(offers: list[NamedOffer], own_names: set[str]) -> tuple[list[NamedOffer], list[NamedOffer]]:
     """Part offers into the common ones and those behind “More”.
 
-    An attack that can reach only the players' own is dimmed among the first, and open among the second.
+    An attack that can reach only the players' own is dimmed among the first. Among the second, its tile says so.
     """
     common = []
     rare = []
@@ -86,7 +95,9 @@ def _sorted_offers(offers: list[NamedOffer], own_names: set[str]) -> tuple[list[
 class _TileMaker:
     """Makes the tiles of one combatant."""
 
-    def __init__(self, view: PlayersView, state: State, actor: Combatant) -> None:
+    def __init__(self, view: PlayersView, state: State, actor: Combatant, offers: PublicOffers, own: set[str]) -> None:
+        self._offers = offers
+        self._own_names = own
         self._view = view
         self._state = state
         self._actor = actor
@@ -97,18 +108,27 @@ class _TileMaker:
             "cast": state.abilities(actor),
             "throw": actor.sheet.grenades,
             "use": state.protocols(actor),
+            "give": actor.sheet.artifacts,
         }
         # An offer has its key as the players read it.
         self._real_keys = {(deed, view.words(key)): key for deed in keys for key in keys[deed]}
 
     def tile(self, offer: NamedOffer) -> Tile:
         key = self._real_keys.get((offer.deed, offer.means))
+        targets = self._offers.target_list(offer)
+        if offer.deed in _DESCRIPTIONS:
+            return Tile(offer, [], _(_DESCRIPTIONS[offer.deed]), targets)
         if key is None:
-            return Tile(offer, [], "")
+            return Tile(offer, [], "", targets)
+        if offer.deed == "give":
+            return Tile(offer, [_("an artifact")], "", targets)
         if offer.deed == "reload":
-            return Tile(offer, self._supplies(offer.deed, key), "")
+            return Tile(offer, self._supplies(offer.deed, key), "", targets)
         description = self._view.words(what_it_does(self._state, self._actor, offer.deed, key))
-        return Tile(offer, [*self._roll(offer.deed, key), *self._supplies(offer.deed, key)], description)
+        facts = [*self._roll(offer.deed, key), *self._supplies(offer.deed, key)]
+        if _reaches_no_enemy(offer, self._own_names):
+            facts.insert(0, _("only at your own side"))
+        return Tile(offer, facts, description, targets)
 
     def _roll(self, deed: str, key: str) -> list[str]:
         if deed not in self._modifiers:
@@ -137,11 +157,11 @@ def menu_view(
     view: PlayersView, state: State, menu: DeedMenu, offers: PublicOffers, standings: Mapping[int, Standing]
 ) -> MenuView:
     """Lay out a menu. Ending the turn and a deed in one's own words have buttons of their own."""
-    tiles = _TileMaker(view, state, state[menu.who])
     listed = [offer for offer in offers.offers if offer.deed not in ("act", "next")]
     if menu.timing == "first":
         listed = [offer for offer in listed if offer.deed in _DEEDS_THAT_GO_FIRST]
     own_names = {standing.name for standing in standings.values() if standing.is_own}
+    tiles = _TileMaker(view, state, state[menu.who], offers, own_names)
     common, rare = _sorted_offers(listed, own_names)
     return MenuView(
         menu,

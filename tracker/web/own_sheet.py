@@ -75,6 +75,9 @@ def what_it_does(state: State, combatant: Combatant, deed: str, key: str) -> str
     if deed == "cast":
         return "" if _is_secret(scenario, scenario.ability[key].effect) else ability_summary(scenario, key)
     if deed == "throw":
+        grenade = scenario.grenade[key]
+        if grenade.kind == "flashbang" and not grenade.lethality:
+            return _("can blind or deafen those who are out of cover")
         return grenade_summary(scenario, key)
     _artifact, protocol = state.protocols(combatant)[key]
     return _protocol_text(scenario, protocol)

@@ -1,14 +1,42 @@
 """The log as a page has it. A command that the players may not read has no place in it, so none leaves a gap."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from tracker.fight.history import Played
 from tracker.session.players.opaque_ids import opaque_id
+from tracker.text.language.crowds import group_copies
+from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
-from tracker.text.render.spans import Paragraph
+from tracker.text.render.spans import Paragraph, Span
 
 STEPS_AT_ONCE = 40
+
+
+def _news_of(line: Paragraph) -> object:
+    """Return what a line such as “Ida: smoke” says of its subject. Any other line is like no other."""
+    if len(line.spans) > 1 and line.spans[0].text.endswith(" ") and line.spans[0].tone == "plain":
+        return line.indent, line.spans[1:]
+    return object()
+
+
+def fold_alike(lines: list[Paragraph]) -> list[Paragraph]:
+    """Join lines in a row that say the same of different people, so that a cloud does not push the news away."""
+    folded = []
+    for _news, group in groupby(lines, _news_of):
+        run = list(group)
+        names = [line.spans[0].text.rstrip(": ") for line in run if line.spans]
+        if len(run) == 1 or len(set(names)) < len(run):
+            folded += run
+        elif run[0].spans[0].text.endswith(": "):
+            subjects = Span(", ".join(group_copies(names)) + ": ")
+            folded.append(Paragraph([subjects, *run[0].spans[1:]], run[0].indent))
+        else:
+            # The verb agrees with one subject, so the others follow the sentence.
+            others = _("likewise {names}").format(names=", ".join(group_copies(names[1:])))
+            folded.append(Paragraph([*run[0].spans, Span(f"; {others}")], run[0].indent))
+    return folded
 
 
 class PublicLog:

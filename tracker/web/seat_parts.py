@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
+from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.session_commands import First
 from tracker.session.players.answer_offers import SeatOffer
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.session.players.inbox import StoppedPlan
 from tracker.session.players.own_dice import trackers_rolls
 from tracker.session.players.own_turn import players_offers
+from tracker.session.players.phone_moves import is_gms_call
 from tracker.session.players.seat_offers import SeatOffers
 from tracker.session.players.volley_offers import VolleyOffer
 from tracker.storage.saves.links import Orders
@@ -34,6 +36,7 @@ class _PlanRow(NamedTuple):
     id: str
     name: str
     text: str
+    needs_yes: bool
 
 
 class SeatParts:
@@ -132,6 +135,16 @@ class SeatParts:
         refusal = players_offers(self._fight.session, self._view, stopped.who).refusal(stopped.command)
         return self._deed_text(stopped.who, stopped.command), translated(refusal)
 
+    def _began_empty(self, who: int) -> bool:
+        """Tell whether a combatant has had no actions since its turn began, as far as the players know."""
+        if self._standings[who].actions or self._standings[who].status != "ready":
+            return False
+        for played in reversed(self._view.steps):
+            if any(isinstance(fact, TurnStarted) and fact.who == who for fact in played.entry.facts):
+                unseen, _auxiliary = played.after[who].unseen_actions
+                return not played.after[who].actions + unseen
+        return False
+
     def _play_html(self, seat: str, offers: list[SeatOffer]) -> str:
         """Render what a player can do while nothing is asked of them."""
         inbox = self._fight.inbox
@@ -141,12 +154,15 @@ class SeatParts:
         plans = []
         for plan in self._offers.plans(seat):
             who = plan.planned.who
-            plans.append(_PlanRow(plan.id, self._view.state[who].noun, self._deed_text(who, plan.planned.command)))
+            command = plan.planned.command
+            needs_yes = is_gms_call(self._state, who, command)
+            plans.append(_PlanRow(plan.id, self._view.state[who].noun, self._deed_text(who, command), needs_yes))
         ending = next(iter(offers), None) if proposal is None else None
         values = {
             "state": self._view.state,
             "standings": self._standings,
             "ending": ending,
+            "began_empty": ending is not None and self._began_empty(ending.who),
             "own_turn": own_turn and self._menu_view(own_turn),
             "menus": [menu for menu in menus if menu is not own_turn],
             "plans": plans,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,11 +11,15 @@ from tracker.fight.commands import Command
 from tracker.fight.definitions import Ability
 from tracker.fight.spelling import printable
 from tracker.fight.state import State
+from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.decide import refusal_of
+from tracker.rules.helping import is_for_friends
+from tracker.rules.offers.choices import objection_to
 from tracker.rules.offers.listing import DEEDS, in_turn_of, offers_of
 from tracker.rules.offers.offer import Deed, Offer, Picks
 from tracker.rules.offers.picking import NotOffered, command_for
 from tracker.rules.step import ObjectionRefusal
+from tracker.rules.upkeep import would_affect
 from tracker.text.describe.offers import NamedOffer, NamedPicks, OfferNames
 from tracker.text.language.i18n import _, speaking
 from tracker.text.players.believed_state import believed_state, public_zone_name
@@ -27,6 +31,18 @@ LONGEST_TEXT = 300
 LONGEST_AIM = 40
 # The deeds that tell nothing of a sheet.
 _PLAIN_DEEDS: tuple[Deed, ...] = ("act", "next")
+
+
+class TargetList(NamedTuple):
+    """An offer's targets as a page lists them."""
+
+    names: list[str]
+    # Those that the list starts on.
+    picked: tuple[str, ...]
+    # Those whose cover would waste the deed.
+    sheltered: list[str]
+    # The friends whom a helping ability cannot reach, each with the reason.
+    missing: list[tuple[str, str]]
 
 
 class PublicOffers:
@@ -77,6 +93,40 @@ class PublicOffers:
         if likeliest is not None and not _stand_together(likeliest.targets, named.crowds):
             likeliest = likeliest._replace(targets=likeliest.targets[:1])
         return named._replace(likeliest=likeliest, is_area=bool(named.crowds))
+
+    def target_list(self, named: NamedOffer) -> TargetList:
+        """List an open offer's targets: the likeliest first, and for help, friends before enemies."""
+        state = self._believed
+        offer = self._offers[self.offers.index(named)]
+        targets = [state[who] for who in offer.targets]
+        picked = named.likeliest.targets if named.likeliest else ()
+        sheltered = list(named.sheltered)
+        missing = []
+        if offer.deed == "throw":
+            sheltered = [target.name for target in targets if target.in_cover]
+        if offer.deed == "cast":
+            ability = state.scenario.ability[offer.means]
+            others = (target for target in targets if target.id != self._who)
+            sheltered = [target.name for target in others if is_sheltered_from(target, ability)]
+            if is_for_friends(state.scenario, ability) and ability.range != "self" and not ability.only_summons:
+                friends = offer.friends
+                targets.sort(key=lambda target: (target.id not in friends, not would_affect(target, ability)))
+                missing = self._friends_out_of_reach(offer)
+                is_needed = any(would_affect(target, ability) for target in targets if target.name in picked)
+                if not is_needed and len(targets) > 1:
+                    picked = ()
+        names = sorted((target.name for target in targets), key=lambda name: name not in picked)
+        return TargetList(names, picked, sheltered, missing)
+
+    def _friends_out_of_reach(self, offer: Offer) -> list[tuple[str, str]]:
+        state = self._believed
+        missing = []
+        for other in state.lineup():
+            objection = objection_to(state, offer.actor, offer.deed, offer.means, other)
+            if objection and other.in_play and state.team(other) == state.team(offer.actor):
+                with speaking(self._language):
+                    missing.append((other.name, self._names.reason(objection)))
+        return missing
 
     def _passengers(self, offer: Offer) -> dict[str, int]:
         """Map the names of those whom a player may take along. Dragging off an enemy who stands is the GM's call."""

@@ -56,6 +56,8 @@ class AskedQuestion(NamedTuple):
     ordinal: str = ""
     # For a reaction: what it does, and to whom.
     reaction: str = ""
+    # Who attacks the one who is asked, if the players see that.
+    attacker: str = ""
 
 
 def public_question(state_filter: StateFilter, state: State, pending: Pending, is_queued: bool) -> Question | None:
@@ -277,6 +279,8 @@ def questions_of(
         asked = AskedQuestion(question, place, is_own, cause, attack_dice, options=[])
         if cause and real is present:
             asked = asked._replace(ordinal=ordinal_text(state, pending))
+        if cause and attack is not None and attack.by is not None and question.who in attack.targets:
+            asked = asked._replace(attacker=state_filter.public_name(state[attack.by]))
         if attack is not None and question.kind == "attack":
             asked = asked._replace(rolls=_attack_rolls_left(state, pending, attack))
         if attack is not None and question.kind == CHOICE and has_joined and is_own:

@@ -55,11 +55,17 @@ export function showAsk(html) {
   answered = undefined;
 }
 
-async function sendAnswer(form, message) {
-  answered = form.dataset.call;
-  const route = isVolley(form) ? "volley" : "answer";
-  const isTaken = await send(route, { question: form.dataset.question, ...message });
+// Send what will change the question. The player needs no warning of that change.
+export async function sendInPlaceOfQuestion(route, message) {
+  answered = call;
+  const isTaken = await send(route, message);
   if (!isTaken) answered = undefined;
+  return isTaken;
+}
+
+function sendAnswer(form, message) {
+  const route = isVolley(form) ? "volley" : "answer";
+  sendInPlaceOfQuestion(route, { question: form.dataset.question, ...message });
 }
 
 // On a keyboard, digits pick the face: 1 and then 4 is 14.

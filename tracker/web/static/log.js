@@ -99,11 +99,12 @@ log.addEventListener("scroll", () => {
   noteScrolling();
   loadEarlier();
 });
-latest.onclick = () => {
+export function showLatest() {
   isFollowing = true;
   latest.hidden = true;
   scrollTo(log.scrollHeight);
-};
+}
+latest.onclick = showLatest;
 const follow = () => isFollowing && scrollTo(log.scrollHeight);
 if (window.ResizeObserver) new window.ResizeObserver(follow).observe(log);
 else addEventListener("resize", follow);

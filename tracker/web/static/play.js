@@ -1,5 +1,5 @@
 // Playing a turn: one screen at a time, from what to do, through at whom, to sending it.
-import { alertPlayer } from "./ask.js";
+import { alertPlayer, sendInPlaceOfQuestion } from "./ask.js";
 import { ignoreTaps, noteChange, send, showNotice } from "./send.js";
 
 const byId = (id) => document.getElementById(id);
@@ -26,8 +26,11 @@ function showPicks(form) {
   const manner = form.elements.manner ? form.elements.manner.value : "1";
   const isAnyPicked = (mark) => picked.some((input) => mark in input.dataset);
   const holds = { aim: manner === "aim", burst: Number(manner) > 1, sheltered: isAnyPicked("sheltered"), friend: isAnyPicked("friend") };
+  holds.wasted = holds.sheltered && !(form.elements.flank && form.elements.flank.checked);
+  const namesOf = (inputs) => inputs.map((input) => input.dataset.label).join(", ");
+  for (const line of all(form, ".sheltered")) line.textContent = namesOf(picked.filter((input) => "sheltered" in input.dataset));
   for (const part of all(form, "[data-if]")) part.hidden = !holds[part.dataset.if];
-  for (const line of all(form, ".picked")) line.textContent = picked.map((input) => input.dataset.label).join(", ");
+  for (const line of all(form, ".picked")) line.textContent = namesOf(picked);
   for (const next of all(form, "[data-needs-target]")) next.disabled = !picked.length;
   for (const cost of all(form, "[data-usual-cost]")) cost.textContent = (picked[0] && picked[0].dataset.cost) || cost.dataset.usualCost;
 }
@@ -43,9 +46,9 @@ function show() {
   if (form) showPicks(form);
 }
 
-function go(newPath) {
+function go(newPath, isByTap) {
   path = newPath;
-  noteChange();
+  noteChange(isByTap);
   show();
 }
 
@@ -131,7 +134,7 @@ async function submit(event) {
   event.preventDefault();
   const form = event.target;
   const isLine = form.id === "line";
-  const isTaken = await (isLine ? send("line", { text: form.elements.text.value }) : send("deed", deedOf(form)));
+  const isTaken = await (isLine ? send("line", { text: form.elements.text.value }) : sendInPlaceOfQuestion("deed", deedOf(form)));
   if (!isTaken) return;
   form.reset();
   go(["home"]);
@@ -141,7 +144,7 @@ function tap(event) {
   const input = event.target;
   if (input.type === "radio" && "label" in input.dataset) {
     // Arrow keys move through the list, and only a tap or the space bar picks.
-    if (!isMovingByKey) go([...path, input.closest("[data-next]").dataset.next]);
+    if (!isMovingByKey) go([...path, input.closest("[data-next]").dataset.next], true);
     return;
   }
   if (input.name === "targets" && input.checked) {
@@ -152,8 +155,8 @@ function tap(event) {
   const button = event.target.closest("button");
   if (!button) return;
   const data = button.dataset;
-  if ("back" in data) go(path.slice(0, -1));
-  else if (data.open) go([...path, data.open]);
+  if ("back" in data) go(path.slice(0, -1), true);
+  else if (data.open) go([...path, data.open], true);
   else if (data.fetch) fetchMenu(button, true);
   else if (data.yes) send("answer", { question: data.yes, answer: "yes" });
   else if (data.answer) send("answer", { question: data.question, answer: data.answer });

@@ -1,16 +1,22 @@
 // Sending a tap, saying how that went, and keeping a tap from landing on what it was not meant for.
+import { showLatest } from "./log.js";
+
 const panel = document.querySelector("aside");
 const notice = document.getElementById("refusal");
 // For this many milliseconds after the panel changes, a tap on the spot of the last one is its double.
 const DOUBLE_TAP = 800;
+// A screen that the player has opened is expected, so only a true double tap is held back.
+const DOUBLE_TAP_IN_MENU = 400;
 const SAME_SPOT = 48;
 const LONGEST_WAIT = 8000;
 let lastTap, fading;
 let changedAt = -Infinity;
+let guardedFor = DOUBLE_TAP;
 let heldUntil = 0;
 let isSending = false;
 
-export function noteChange() {
+export function noteChange(isExpected) {
+  guardedFor = isExpected ? DOUBLE_TAP_IN_MENU : DOUBLE_TAP;
   changedAt = performance.now();
 }
 
@@ -45,6 +51,7 @@ export async function send(route, message) {
     const text = await reply.text();
     isTaken = reply.ok;
     showNotice(text, !isTaken);
+    if (isTaken) showLatest();
   } catch (error) {
     showNotice(notice.dataset.lost, true);
   }
@@ -58,7 +65,7 @@ function isStray(event) {
   const now = performance.now();
   if (isSending || now < heldUntil) return true;
   const isNear = lastTap && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < SAME_SPOT;
-  return isNear && changedAt >= lastTap.at && now - changedAt < DOUBLE_TAP;
+  return isNear && changedAt >= lastTap.at && now - changedAt < guardedFor;
 }
 
 // The whole page is guarded, since the panel may shrink and leave a tab under the finger.
