@@ -83,7 +83,7 @@ Damage to Gleb (lethality 0)
 Damage to Gleb (lethality 0)
   Gleb: toughness 11, needs 11: success
   Gleb: damage 20
-  Gleb: missed after all""",
+  Gleb: no wound""",
 }
 
 

@@ -21,7 +21,7 @@ from tracker.text.render.spans import Span, Tone
 
 _FRAGMENTS = {"severe": N_("a limb is lost"), "medium": N_("a fragment is lodged"), "light": N_("a shallow fragment")}
 _UNHARMED = {
-    None: N_("{name}: missed after all"),
+    None: N_("{name}: no wound"),
     "frag": N_("{name}: every fragment misses"),
     "shaped": N_("{name}: the blast misses"),
     "flashbang": N_("{name}: the flash has no effect"),

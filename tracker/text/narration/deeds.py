@@ -232,7 +232,7 @@ def _cover_set(fact: deeds.CoverSet, state: State) -> LogLine:
     if not fact.in_cover:
         text = _("{name}: out of cover")
     elif state[fact.who].fired:
-        text = _("{name}: in cover, but exposed until its next turn")
+        text = _("{name}: in cover, but exposed until its turn")
     else:
         text = _("{name}: in cover")
     return sentence_about(state, fact.who, text)
@@ -257,6 +257,8 @@ def _readied(fact: deeds.Readied, state: State) -> LogLine:
 def _reloaded(fact: deeds.Reloaded, state: State) -> LogLine:
     weapon = weapon_noun(state.scenario, fact.weapon)
     way = weapon_use(state.scenario, fact.weapon)
+    if way.startswith("veiled"):
+        return deed_line(_("{name} reloads a weapon"), name=state[fact.who].noun)
     return deed_line(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 
