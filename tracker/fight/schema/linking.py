@@ -16,7 +16,8 @@ from tracker.messages import Message
 from tracker.refs import GEAR
 
 _DEFAULT_SHEET = Sheet()
-_MERGED_KEYS = ("skills", "grenades", "items")
+# These hold a number for each name. A change to one is merged into what the sheet or its template has.
+MERGED_KEYS = ("skills", "grenades", "items")
 
 
 def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
@@ -25,7 +26,7 @@ def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
     for key, value in values.items():
         if value is None:
             changes[key] = getattr(_DEFAULT_SHEET, key)
-        elif key in _MERGED_KEYS:
+        elif key in MERGED_KEYS:
             merged = {**getattr(sheet, key), **value}
             changes[key] = {name: number for name, number in merged.items() if number is not None}
         else:

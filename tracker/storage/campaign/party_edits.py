@@ -8,6 +8,7 @@ import msgspec
 from tracker.fight.commands import Cast, Use
 from tracker.fight.dead_marks import DEAD_MARKS, has_dead_mark
 from tracker.fight.schema import bleeds
+from tracker.fight.schema.linking import MERGED_KEYS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.fight.state import Combatant, State, opening_state
@@ -253,6 +254,6 @@ def _table_as_read(state: State, combatant: Combatant, file: Path) -> _Table:
 
 def _over_template(key: str, value: Any, old_value: Any) -> Any:
     """Write out what is empty or gone, since leaving it out would bring the template's value back."""
-    if key in ("skills", "grenades", "items"):
+    if key in MERGED_KEYS:
         return dict.fromkeys(old_value or (), 0) | (value or {})
     return _BLANK_SHEET[key] if value is None else value

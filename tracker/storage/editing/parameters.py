@@ -9,7 +9,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import find_key, gear_definitions, in_every_phase
+from tracker.fight.schema.linking import MERGED_KEYS, find_key, gear_definitions, in_every_phase
 from tracker.fight.schema.readers import Invalid, KeyPath, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
@@ -55,7 +55,7 @@ class Parameter:
         value = self.holder.thing
         for key in self.path:
             value = member_of(value, key)
-        if value is None and self.path[0] in ("skills", "grenades", "items"):
+        if value is None and self.path[0] in MERGED_KEYS:
             return 0
         number: int | None = value
         return number

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.linking import MERGED_KEYS
 from tracker.fight.schema.readers import Invalid, KeyPath
 from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
@@ -33,8 +34,6 @@ Point = tuple[int, ...]
 
 MAX_VALUES = 50
 _MAX_VERSIONS = 200
-# A sheet merges these with its template's, so only the item that is varied need be written.
-_MERGED_KEYS = ("skills", "grenades", "items")
 
 
 def usual_range(parameter: Parameter) -> range:
@@ -140,7 +139,7 @@ def _vary_tables(values: Mapping[Parameter, int], scenario: Scenario, tables: Ra
             library = _with_number(library, (parameter.section, parameter.name, *parameter.path), number)
         if table is not None:
             key = str(parameter.path[0])
-            inherited = None if key in _MERGED_KEYS else member_of(parameter.holder.thing, key)
+            inherited = None if key in MERGED_KEYS else member_of(parameter.holder.thing, key)
             table.values[key] = _with_number(table.values.get(key, inherited), parameter.path[1:], number)
     return library
 
@@ -177,7 +176,7 @@ def _write_number(draft: "Draft", parameter: Parameter, number: int) -> Path:
         file = entry.file
     key = parameter.path[0]
     inner_path = parameter.path[1:]
-    if inner_path and key not in _MERGED_KEYS and draft.get((*table_path, key), file) is None:
+    if inner_path and key not in MERGED_KEYS and draft.get((*table_path, key), file) is None:
         # One number alone would replace the whole inherited value, so the rest of that is written too.
         inherited = member_of(parameter.holder.thing, key)
         draft.set((*table_path, key), _with_number(inherited, inner_path, number), file)

@@ -18,6 +18,7 @@ from tracker.storage.scenario.reading import library
 from tracker.storage.spreadsheets.cells import is_flag, is_level, read_cell
 from tracker.storage.spreadsheets.grid import Grid, Position, address
 from tracker.storage.spreadsheets.labels import (
+    GEAR_LISTS,
     Meaning,
     bare_label,
     key_meaning,
@@ -30,7 +31,6 @@ from tracker.storage.spreadsheets.layout import NAME, Column, Layout, NoHeader, 
 # What the GM can make of a column, and the key that it then fills.
 USES = {"skill": "skills", "item": "items", "note": "notes", "skip": ""}
 USES |= {"навык": "skills", "предмет": "items", "заметка": "notes", "пропустить": ""}
-GEAR_LISTS = ("weapons", "abilities", "artifacts")
 _GRENADE_WORD = re.compile(r"\b(grenades?|гранат[аыу]?)\b")
 _ENDING = re.compile(r"(?<=\w{3})(e?s|e|[аяыиое][яехй]|ов|ев|[аяыиоеуь])\b")
 

@@ -16,6 +16,7 @@ from tracker.storage.scenario.reading import library
 
 # The keys that may be spread over a column for each name, as in “Skills” above “firearms” and “dodge”.
 GROUPS = ("skills", "items", "grenades")
+GEAR_LISTS = ("weapons", "abilities", "artifacts")
 # What people write in a header, besides the keys of a scenario.
 _OTHER_LABELS: Lexicon[str] = Lexicon(
     {

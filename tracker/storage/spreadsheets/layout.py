@@ -12,7 +12,15 @@ from tracker.fight.schema.readers.base import shown
 from tracker.fight.spelling import listed, plain
 from tracker.messages import Message
 from tracker.storage.spreadsheets.grid import Grid, Position, address
-from tracker.storage.spreadsheets.labels import GROUPS, Meaning, bare_label, count_labels, key_meaning, label_counts
+from tracker.storage.spreadsheets.labels import (
+    GEAR_LISTS,
+    GROUPS,
+    Meaning,
+    bare_label,
+    count_labels,
+    key_meaning,
+    label_counts,
+)
 
 NAME = Meaning("name")
 _NUMBER = re.compile(r"[+−–-]?\s?\d+([.,]\d+)?")
@@ -234,7 +242,7 @@ class _Table:
             # That is where a group's name stands.
             return False
         meanings = [key_meaning(column.label) for index, column in columns.items() if cells[index]]
-        lists = (*GROUPS, "weapons", "abilities", "artifacts")
+        lists = (*GROUPS, *GEAR_LISTS)
         return bool(meanings) and all(meaning and meaning.key in lists for meaning in meanings)
 
     def _skip(self, layout: Layout, line: int, cells: list[str]) -> None:

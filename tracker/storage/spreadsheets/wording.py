@@ -3,8 +3,8 @@
 from tracker.fight import schema
 from tracker.fight.spelling import listed, normalise
 from tracker.messages import GearKey, Message, keyword, phrase
-from tracker.storage.spreadsheets.characters import GEAR_LISTS, ColumnUse, Imported, Skipped, UnknownGear
-from tracker.storage.spreadsheets.labels import key_meaning
+from tracker.storage.spreadsheets.characters import ColumnUse, Imported, Skipped, UnknownGear
+from tracker.storage.spreadsheets.labels import GEAR_LISTS, GROUPS, key_meaning
 from tracker.storage.spreadsheets.merging import Change, Merged
 
 PLAYERS_SIDE = Message("party")
@@ -78,7 +78,7 @@ def change_text(change: Change) -> str:
         if isinstance(change.after, str):
             return Message("gains {thing}", thing=GearKey(change.after))
     label: list[str] = [key_text(change.key)]
-    if change.member and change.key in ("skills", "items", "grenades"):
+    if change.member and change.key in GROUPS:
         label = [GearKey(change.member)]
     elif change.member:
         label.append(GearKey(change.member))

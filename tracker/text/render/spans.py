@@ -25,6 +25,7 @@ Tone = Literal[
     "side2",
     "side3",
 ]
+SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
 
 
 class Span(NamedTuple):

@@ -8,7 +8,7 @@ from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.maps.layout import GridLayout
 from tracker.text.maps.model import Figure, MapZone, ZoneMap
-from tracker.text.render.spans import Span, Tone, joined
+from tracker.text.render.spans import SIDE_TONES, Span, Tone, joined
 from tracker.ui.router.links import ToItem
 from tracker.ui.router.rows import Row, fit, unbreakable, width_of, wrap
 
@@ -20,7 +20,6 @@ _WIDEST_BOX = 44
 _GAP = 2
 # A shape tells the sides apart where colour cannot.
 _SIDE_SIGNS = "●▲■◆○▼□◇"
-_SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
 # The frame's corners, from the top left, and its two kinds of edge.
 _PLAIN_FRAME = tuple("╭╮╰╯─│")
 _CHOSEN_FRAME = tuple("╔╗╚╝═║")
@@ -37,7 +36,7 @@ def _figure_span(figure: Figure, width: int) -> Span:
     elif not combatant.standing:
         text += f" ({label(figure.status)})"
     else:
-        tone = _SIDE_TONES[figure.side % len(_SIDE_TONES)]
+        tone = SIDE_TONES[figure.side % len(SIDE_TONES)]
         if combatant.in_cover:
             text += f" ({_('cover')})"
     if cell_len(text) <= width:

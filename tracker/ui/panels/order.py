@@ -14,13 +14,12 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.order import follows_owner
 from tracker.rules.turn_order import places_in
 from tracker.text.language.i18n import _
-from tracker.text.render.spans import Tone
+from tracker.text.render.spans import SIDE_TONES, Tone
 from tracker.ui.panels.folding import Band, bands_of
 from tracker.ui.panels.order_rows import OtherLabel, RowCache, RowMaker
 from tracker.ui.panels.pointing import numbered_combatants, tags_of
 from tracker.ui.router.rows import Extent, Row, View, prose
 
-_SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
 # However many have their turn in a row, the panel keeps room for the others.
 _MOST_OPENED_BY_TURN = 12
 
@@ -197,7 +196,7 @@ class OrderPanel:
         """Return the colour of a combatant's team. Teams take their colours in the order of the roster."""
         if state.team(combatant) not in self._team_tones:
             teams = dict.fromkeys(map(state.team, state.roster))
-            self._team_tones = dict(zip(teams, cycle(_SIDE_TONES)))
+            self._team_tones = dict(zip(teams, cycle(SIDE_TONES)))
         return self._team_tones[state.team(combatant)]
 
     def _entries(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Entry]:

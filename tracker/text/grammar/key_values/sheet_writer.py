@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from tracker.fight import schema
 from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import MERGED_KEYS
 from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.key_values.sheet_parts import PARTED_KEYS, write_parts
@@ -14,9 +15,6 @@ from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING_
 from tracker.text.grammar.key_values.syntax import local_built_in, write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word
-
-# The maps that a change is merged into, entry by entry.
-_MERGED = ("skills", "grenades", "items")
 
 
 def sheet_differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
@@ -27,7 +25,7 @@ def sheet_differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
         old = old_values[key]
         if old == new or key in ("owner", "templates"):
             continue
-        if key in _MERGED and new:
+        if key in MERGED_KEYS and new:
             changes[key] = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
         elif new in ((), {}) and key != "down_after":
             changes[key] = None

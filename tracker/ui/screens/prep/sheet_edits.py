@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tracker.fight import schema
-from tracker.fight.schema.linking import find_key, overlay
+from tracker.fight.schema.linking import MERGED_KEYS, find_key, overlay
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -20,9 +20,6 @@ from tracker.ui.screens.prep.sections import (
     with_library,
 )
 from tracker.ui.screens.sheet_editor import resolve_gear
-
-# These hold a number for each name, and are merged with the template's.
-MERGED_KEYS = ("skills", "grenades", "items")
 
 
 def sheet_and_count(draft: Draft, section: str, name: str, written: Mapping[str, Any]) -> tuple[Sheet, int]:

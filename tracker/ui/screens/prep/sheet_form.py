@@ -10,7 +10,7 @@ from tracker.fight import schema
 from tracker.fight.bosses import MAX_PHASES
 from tracker.fight.kinds import STATS
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import overlay
+from tracker.fight.schema.linking import MERGED_KEYS, overlay
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import plain
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -28,7 +28,7 @@ from tracker.ui.screens.prep.sections import (
     find_in_section,
     last_valid_scenario,
 )
-from tracker.ui.screens.prep.sheet_edits import MERGED_KEYS, default_side, edit_sheet, link_sheet_value, sheet_and_count
+from tracker.ui.screens.prep.sheet_edits import default_side, edit_sheet, link_sheet_value, sheet_and_count
 from tracker.ui.screens.sheet_editor import sides_and_zones
 from tracker.ui.screens.table_fields import TableFields, as_example, items_in
 
