@@ -206,6 +206,10 @@ class State(Data, frozen=True):
         """List all who have not been removed, in the order they were listed."""
         return [combatant for combatant in self.roster if not combatant.removed]
 
+    def active_effects(self) -> list[str]:
+        """List the names of the effects that anyone has."""
+        return [effect.name for combatant in self.everyone() for effect in combatant.effects]
+
     def lineup(self) -> list[Combatant]:
         """List all who are present, the dead too, in the order of play."""
         everyone = map(self.roster.__getitem__, self.order) if self.round else self.roster
@@ -238,6 +242,10 @@ class State(Data, frozen=True):
 
     def belongs_to_player(self, one: Combatant) -> bool:
         return one.sheet.player or any(owner.sheet.player for owner in self.owners(one))
+
+    @property
+    def is_players_turn(self) -> bool:
+        return self.active is not None and self.belongs_to_player(self[self.active])
 
     def team(self, one: Combatant) -> str:
         """Return the name that a combatant's side shares with its allies."""

@@ -23,10 +23,6 @@ from tracker.text.grammar import write
 Stop = Literal["turn", "player", "decided", "rounds", "readied"]
 
 
-def _is_players_turn(state: State) -> bool:
-    return state.active is not None and state.belongs_to_player(state[state.active])
-
-
 def autoplay_for(auto: Auto | Volley, state: State, pending: Pending) -> Autoplay:
     """Begin an `auto` or a `volley`, whose commands will ask for dice as `pending` would. Raises CommandError."""
     require_running(state)
@@ -37,7 +33,7 @@ def autoplay_for(auto: Auto | Volley, state: State, pending: Pending) -> Autopla
         return replace(autoplay, is_volley=True)
     if auto.given.in_order or auto.given.by_roller:
         raise Malformed(Message("auto takes no dice. Correct its commands afterwards, or play the turn by hand."))
-    if state.active is not None and _is_players_turn(state) and not (auto.force or auto.goes_on):
+    if state.active is not None and state.is_players_turn and not (auto.force or auto.goes_on):
         reason = Message("{name} is a player's to play. Force it to let the tactics choose.")
         raise Forbidden("players-turn", reason.filled(name=state[state.active].noun))
     autoplay = Autoplay(
@@ -52,7 +48,7 @@ def reason_to_stop(auto: Autoplay, state: State) -> Stop | None:
         return "decided"
     if not (auto.goes_on or is_first_turn):
         return "turn"
-    if _is_players_turn(state) and not (auto.force and is_first_turn):
+    if state.is_players_turn and not (auto.force and is_first_turn):
         return "player"
     if state.round > auto.round + 1:
         return "rounds"

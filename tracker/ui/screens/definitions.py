@@ -64,10 +64,6 @@ def _values_of(struct: object, keys: Iterable[str]) -> dict[str, Any]:
     return {key: getattr(struct, key) for key in keys}
 
 
-def _effect_names(state: State) -> set[str]:
-    return {effect.name for combatant in state.everyone() for effect in combatant.effects}
-
-
 def _condition_keys(scenario: Scenario) -> list[str]:
     return [*scenario.condition, *library_conditions(scenario)]
 
@@ -158,7 +154,7 @@ class _DefinitionForm(_PreviewForm):
         values |= self._old_values
         with _invalid_as_tracker_error():
             values |= self._table_fields.changes()
-            return define_command(self._scenario, self._kind, name, values, _effect_names(self._request.state))
+            return define_command(self._scenario, self._kind, name, values, self._request.state.active_effects())
 
     def _preview_rows(self, width: int) -> list[Row]:
         command = self._command(self._key or self._name_field.entered or "?")
@@ -244,7 +240,7 @@ def rules_editor(app_state: AppState, request: requests.EditRules) -> FormDialog
 
     def build_command() -> SetRules:
         with _invalid_as_tracker_error():
-            values = linked_values(state.scenario, old_values | table_fields.changes(), _effect_names(state))
+            values = linked_values(state.scenario, old_values | table_fields.changes(), state.active_effects())
         filled_in = {key: value for key, value in values.items() if value is not None}
         return SetRules(HouseRules(**filled_in), tuple(values))
 

@@ -38,10 +38,8 @@ def refuse_gm_verb(line: Line, has_subject: bool) -> None:
 
     The GM may speak so only in a non-player's turn, and then not of harm, since a player's post may come out of turn.
     """
-    state = line.state
     verb = line.command.verb
-    is_players_turn = state.active is not None and state.belongs_to_player(state[state.active])
-    if verb in _OPEN_TO_PLAYERS or not (has_subject or is_players_turn or verb in HARMFUL):
+    if verb in _OPEN_TO_PLAYERS or not (has_subject or line.state.is_players_turn or verb in HARMFUL):
         return
     reason = _(
         "A player's own words do not give the GM's command “{verb}”. "

@@ -271,8 +271,8 @@ def _by_thing_removed(line: Line, phrase: VerbPhrase, subject: WhoParts) -> Verb
     if phrase.verb == "undo" and line.tokens.word() in ("plan", "план"):
         return VerbPhrase("cancel")
     if phrase.verb == "remove" and not line.names.at_start(line.known.combatants):
-        active_effects = [effect.name for combatant in line.state.everyone() for effect in combatant.effects]
-        if line.names.at(effect_names(line.state.scenario, active_effects)):
+        effects = effect_names(line.state.scenario, line.state.active_effects())
+        if line.names.at(effects):
             return VerbPhrase("clear")
     return None
 

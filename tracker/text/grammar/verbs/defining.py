@@ -13,7 +13,6 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid, Table
 from tracker.fight.schema.references import define_command, linked_values
 from tracker.fight.spelling import normalise
-from tracker.fight.state import State
 from tracker.rules.defining import defined_as
 from tracker.text.grammar.key_values.definitions import read_definition_values, write_definition_values
 from tracker.text.grammar.reading.line import Line
@@ -58,10 +57,6 @@ def _take_definition_key(line: Line, kind: DefinitionKind) -> str:
     return defined.choose_one(found)
 
 
-def _active_effects(state: State) -> set[str]:
-    return {effect.name for combatant in state.everyone() for effect in combatant.effects}
-
-
 @contextmanager
 def _reporting_keys_of(table: Table) -> Iterator[None]:
     """Turn Invalid into Malformed, and name the key that is at fault."""
@@ -89,7 +84,7 @@ def _define(line: Line) -> c.Command:
     table = schema.DEFINABLE[kind]
     values = read_definition_values(line, table, defined_as(scenario, kind, key))
     with _reporting_keys_of(table):
-        return define_command(scenario, kind, key, values, _active_effects(line.state))
+        return define_command(scenario, kind, key, values, line.state.active_effects())
 
 
 @writer(c.Define)
@@ -107,7 +102,7 @@ def _rule(line: Line) -> c.Command:
     if not values:
         raise line.tokens.missing(_("KEY=VALUE"))
     with _reporting_keys_of(schema.RULES):
-        linked = linked_values(line.state.scenario, values, _active_effects(line.state))
+        linked = linked_values(line.state.scenario, values, line.state.active_effects())
     rules = HouseRules(**{key: value for key, value in linked.items() if value is not None})
     return c.SetRules(rules, tuple(values))
 

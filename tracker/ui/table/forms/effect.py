@@ -69,7 +69,7 @@ def _likeliest_bearers(context: FormContext) -> Who:
 def _effect_labels(state: State) -> dict[str, str]:
     """Label each effect to offer, by its key: the GM's own in this fight, the scenario's, the game's, the library's."""
     scenario = state.scenario
-    in_fight = [effect.name for combatant in state.everyone() for effect in combatant.effects]
+    in_fight = state.active_effects()
     own = [name for name in in_fight if keywords.EFFECT.get(name) is None]
     names = (*own, *scenario.condition, *keywords.EFFECT, *library_conditions(scenario))
     return {name: condition_label(scenario, name) for name in names}
