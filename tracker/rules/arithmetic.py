@@ -42,7 +42,7 @@ def _total(combatant: Combatant, key: str, reader: Reader, old: int | None, amou
         return reader.read(old + amount)
     except Invalid as error:
         reason = Message("{name}: “{key}” would be {total}. {reason}")
-        reason = reason.filled(name=combatant.noun, key=word, total=old + amount, reason=error.problems[0][1])
+        reason = reason.filled(name=combatant.noun, key=word, total=old + amount, reason=error.first_message)
         raise CommandError("malformed", reason) from None
 
 

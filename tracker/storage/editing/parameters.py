@@ -248,7 +248,7 @@ def find_parameter(reading: Reading, written: str) -> Parameter:
         try:
             return _parameter_in(reading, holder, keys)
         except Invalid as error:
-            faults.append(error.problems[0][1])
+            faults.append(error.first_message)
     if faults:
         raise TrackerError(faults[0])
     name = words[1] if in_section and len(words) > 1 else words[0]

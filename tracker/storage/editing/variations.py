@@ -66,7 +66,7 @@ class ScenarioVersions:
         try:
             valid_values = [list(map(parameter.reader.read, values)) for parameter, values in axes]
         except Invalid as error:
-            raise TrackerError(error.problems[0][1]) from None
+            raise TrackerError(error.first_message) from None
         self.points = list(product(*valid_values))
         # The values that the scenario has as it is.
         self.now = tuple(parameter.value for parameter in self._parameters)

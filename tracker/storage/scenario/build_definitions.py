@@ -153,7 +153,7 @@ class DefinitionBuilder:
                 return find_zone(name, targets)
             return find_key(name, targets)
         except Invalid as error:
-            self._tables.add_reference_fault(table, at, error.problems[0][1])
+            self._tables.add_reference_fault(table, at, error.first_message)
             return None
 
     def _link_list(self, table: RawTable, key: str, targets: Mapping[str, Any]) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ class SheetBuilder:
         return replace(phase, **self._linked(table, ("phase", index), phase.changes))
 
     def _report(self, table: RawTable, key: str | KeyPath, error: Invalid) -> None:
-        self._tables.add_reference_fault(table, key, error.problems[0][1])
+        self._tables.add_reference_fault(table, key, error.first_message)
 
     def _base(self, table: RawTable, name: str | None, descendants: tuple[RawTable, ...]) -> CountedSheet:
         """Return the sheet of the template with this name, or a blank one."""

@@ -188,7 +188,7 @@ class Imported:
                 if use.meaning:
                     self._take_cell(character, use.meaning, grid.at(position), grid.place(position))
             except Invalid as error:
-                message = Message("{label}: {problem}", label=use.label, problem=error.problems[0][1])
+                message = Message("{label}: {problem}", label=use.label, problem=error.first_message)
                 self.faults.append(grid.fault(position, message))
         if not character.name and len(layout.records) == 1 and grid.title:
             character.table["name"] = grid.title

@@ -95,7 +95,7 @@ def _linked(state: State, key: str, value: Any) -> Any:
     try:
         return linked_boss_value(state.scenario, key, value, labels)
     except Invalid as error:
-        raise TrackerError(error.problems[0][1]) from None
+        raise TrackerError(error.first_message) from None
 
 
 def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDialog:

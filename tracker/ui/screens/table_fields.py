@@ -355,7 +355,7 @@ class TableFields:
         try:
             return self._link(key, read_value(reader, raw))
         except readers.Invalid as error:
-            raise TrackerError(error.problems[0][1]) from None
+            raise TrackerError(error.first_message) from None
 
     def show_as_unchanged(self, key: str, value: Any) -> bool:
         """Put another starting value in a key's field, unless the GM has changed it. Say whether that was done."""

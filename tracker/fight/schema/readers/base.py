@@ -32,6 +32,11 @@ class Invalid(Exception):
     def __init__(self, *problems: Problem) -> None:
         self.problems = list(problems)
 
+    @property
+    def first_message(self) -> str:
+        _path, message = self.problems[0]
+        return message
+
 
 def invalid(message: str) -> Invalid:
     """Make the error for a value that is wrong as a whole."""

@@ -105,7 +105,7 @@ def _take_assignments(line: Line, table: Table, old: Any) -> dict[str, list[_Ass
 
 
 def _error_in(typed_key: str, error: Invalid) -> Malformed:
-    return Malformed(f"{typed_key[:80]}: {translated(error.problems[0][1])}")
+    return Malformed(f"{typed_key[:80]}: {translated(error.first_message)}")
 
 
 def read_definition_values(line: Line, table: Table, old: Any) -> dict[str, Any]:

@@ -77,7 +77,7 @@ def read_sheet_changes(line: Line, who: Who, is_new: bool, added: dict[str, Any]
             else:
                 value = _link_references(line, key, _take_sheet_value(line, table, key, inner))
         except Invalid as error:
-            raise Malformed(f"{typed_key}: {translated(error.problems[0][1])}") from None
+            raise Malformed(f"{typed_key}: {translated(error.first_message)}") from None
         if key == "down_after" and inner and who:
             current = line.state[who[0]].sheet.down_after or line.state.rules.down_after
             value = {**current, **value}

@@ -12,4 +12,4 @@ def read_value(reader: Reader, raw: Any) -> Any:
     try:
         return reader.read(raw)
     except Invalid as error:
-        raise Malformed(translated(error.problems[0][1])) from None
+        raise Malformed(translated(error.first_message)) from None

@@ -36,7 +36,7 @@ def _read_count(thing: str, count: int, text: str) -> int:
     try:
         schema.SHEET.keys["items"][1].read({thing: total})
     except schema.readers.Invalid as error:
-        raise TrackerError(error.problems[0][1]) from None
+        raise TrackerError(error.first_message) from None
     return total
 
 
