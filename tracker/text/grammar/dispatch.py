@@ -101,8 +101,8 @@ def write_command(out: LineWriter, command: Command) -> None:
         return
     if "mod" in VERBS[name].clauses:
         out.modifier("mod", command.mod)
-    if "by" in VERBS[name].clauses and command.by is not None:
-        out.keyword("by", "за accs").name(command.by)
+    if "by" in VERBS[name].clauses:
+        out.by(command.by)
     if command.force:
         out.keyword("force")
     out.given(command.given)

@@ -61,7 +61,8 @@ def read_whole_line(line: Line) -> Command:
     source = _without_the_word(line)
     if source is None:
         return read_command(line)
-    if line.history is not None and line.history.agenda.waiting:
+    is_waiting = line.history is not None and bool(line.history.agenda.waiting)
+    if is_waiting:
         try:
             first = _read_deed(line, source)
         except CommandError as error:
@@ -73,18 +74,17 @@ def read_whole_line(line: Line) -> Command:
     try:
         return read_command(line)
     except Malformed:
-        if line.history is not None and line.history.agenda.waiting:
+        if is_waiting:
             # What is wrong with the deed says more than that `first` makes no sense.
             first = _read_deed(line, source)
             if first is None:
                 raise _whole_deed_wanted() from None
             return first
-        first = None
         with suppress(Malformed):
             first = _read_deed(line, source)
-        if first is None:
-            raise
-        return first
+            if first is not None:
+                return first
+        raise
 
 
 def _holds_readied(line: Line, first: First) -> bool:

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from tracker.errors import Malformed
-from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid, Keyed, Reader, Table, invalid
 from tracker.text.grammar.key_values.syntax import (
-    is_nothing,
     read_whole,
+    restores_default,
     take_key,
     take_value,
     text_of,
@@ -58,9 +57,7 @@ def _follow_path(reader: Reader, words: list[str]) -> tuple[tuple[str, ...], Rea
 
 
 def _read_value(line: Line, typed_key: str, reader: Reader, value: list[Token]) -> Any:
-    # «нет» is both “no” and “none”, and a flag's default may be “yes”.
-    is_yes_or_no = reader.reads_no and keywords.YES_NO.get(text_of(line, value))
-    if is_nothing(line, value) and not is_yes_or_no:
+    if restores_default(line, reader, value):
         return None
     if not reader.can_be_given_whole:
         example = f"{typed_key}.{next(_dotted_keys(reader))}=…"

@@ -5,10 +5,10 @@ from typing import Any
 from tracker.fight import schema
 from tracker.fight.schema.readers import Keyed, ListOf, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import normalise
-from tracker.text.grammar.key_values.syntax import SIGNS, is_nothing, local_built_in, read_whole, text_of, write_value
+from tracker.text.grammar.key_values.syntax import SIGNS, read_whole, restores_default, text_of, write_value
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
-from tracker.text.grammar.writing.line_writer import LineWriter
+from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 
@@ -58,12 +58,11 @@ def _with_entry(line: Line, reader: MapOf, old: Any, path: str, value: list[Toke
 
 def _read_leaf(line: Line, reader: Reader, value: list[Token]) -> Any:
     """Read what follows the `=`. A lone comma stands for a list or a table with nothing in it."""
-    text = text_of(line, value)
-    if is_nothing(line, value) and not (reader.reads_no and schema.keywords.YES_NO.get(text)):
+    if restores_default(line, reader, value):
         return None
     if reader.can_be_given_whole:
         return read_whole(line, reader, value)
-    if text != ",":
+    if text_of(line, value) != ",":
         example = _("spots.core.armour=0 phase.2.armour=2")
         raise invalid(_("Give its parts one by one, as in {example}").format(example=example))
     return reader.read({} if isinstance(reader, Keyed) else [])
@@ -108,7 +107,7 @@ def _parts_of(reader: Reader, value: Any) -> list[tuple[str, Reader, Any]]:
         return parts
     if isinstance(reader, MapOf):
         built_in = (*reader.built_in_names, reader.key_words)
-        return [(local_built_in(name, built_in), reader.value, inner) for name, inner in value.items()]
+        return [(local_name(name, *built_in), reader.value, inner) for name, inner in value.items()]
     if isinstance(reader, ListOf) and not reader.can_be_given_whole:
         return [(str(number), reader.item, item) for number, item in enumerate(value, 2)]
     return []

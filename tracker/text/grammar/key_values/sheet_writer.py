@@ -12,7 +12,7 @@ from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.key_values.sheet_parts import PARTED_KEYS, write_parts
 from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING_SHEET, NEW_SHEET
-from tracker.text.grammar.key_values.syntax import local_built_in, write_value
+from tracker.text.grammar.key_values.syntax import write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word
 
@@ -82,7 +82,8 @@ def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: A
 
 def _local_entry_name(reader: Reader, name: str) -> str:
     """Spell a name in a sheet's list or map. Where the reader has no built-in names, it is taken for gear."""
-    return local_built_in(name, reader.built_in_names or (keywords.GEAR,))
+    built_in = reader.built_in_names or (keywords.GEAR,)
+    return local_name(name, *built_in)
 
 
 def _write_list(out: LineWriter, names: list[str]) -> None:
@@ -95,7 +96,7 @@ def _write_list(out: LineWriter, names: list[str]) -> None:
 def _short_form(entry: Wound | Effect) -> str:
     if isinstance(entry, Wound):
         return local_word(keywords.SEVERITY, entry.severity)
-    return local_name(keywords.EFFECT, entry.name)
+    return local_name(entry.name, keywords.EFFECT)
 
 
 def _write_entries(out: LineWriter, key: str, entries: Sequence[Wound | Effect]) -> None:

@@ -9,9 +9,8 @@ from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.reading.tokens import Tokens
-from tracker.text.grammar.writing.line_writer import LineWriter
+from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.i18n import language
-from tracker.text.language.translation import local_word
 
 # What may stand before an `=`, and what it multiplies the number by.
 SIGNS = {"+": 1, "-": -1, "−": -1}
@@ -79,6 +78,12 @@ def is_nothing(line: Line, value: list[Token]) -> bool:
     return not text or (not value[0].is_quoted and keywords.NOTHING.get(text) is not None)
 
 
+def restores_default(line: Line, reader: Reader, value: list[Token]) -> bool:
+    """Do as `is_nothing`, except for a flag: «нет» is both “no” and “none”, and its default may be “yes”."""
+    is_yes_or_no = reader.reads_no and keywords.YES_NO.get(text_of(line, value))
+    return is_nothing(line, value) and not is_yes_or_no
+
+
 def read_whole(line: Line, reader: Reader, value: list[Token]) -> Any:
     """Read a value that is given with no dot in its key: a map, a list or a single item. Raise Invalid if it is bad."""
     if reader.typed_as == "pairs":
@@ -114,14 +119,6 @@ def write_value(out: LineWriter, key: str, reader: Reader, value: Any) -> None:
         reader.write(value, _ValueWriter(out, key))
 
 
-def local_built_in(name: str, built_in: Sequence[Lexicon[str]]) -> str:
-    """Return a built-in name in the current language, and the GM's own name as it is."""
-    for lexicon in built_in:
-        if lexicon.forms(name):
-            return local_word(lexicon, name)
-    return name
-
-
 class _ValueWriter:
     """The `CommandWriter` to which a reader hands the pieces of one key's value."""
 
@@ -143,7 +140,7 @@ class _ValueWriter:
         self._out.word(words, word)
 
     def name(self, name: str, built_in: Sequence[Lexicon[str]] = ()) -> None:
-        self._out.text(local_built_in(name, built_in))
+        self._out.text(local_name(name, *built_in))
 
     def prose(self, text: str) -> None:
         """Write the first line, and each further one after `notes+=`, since a command cannot hold a line break."""

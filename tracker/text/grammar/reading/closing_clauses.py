@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from tracker.dice import Called, GivenDice
 from tracker.errors import Malformed
-from tracker.fight.schema import keywords
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant
 from tracker.text.grammar.reading.context import CommandSoFar
@@ -14,8 +13,6 @@ from tracker.text.grammar.reading.name_resolver import NameResolver
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.reading.who import WhoReader
 from tracker.text.grammar.vocabulary.fight_names import FightNames, combatant_names
-from tracker.text.grammar.vocabulary.small_words import ROLLED
-from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 from tracker.text.language.i18n import _
 
 # The penalty for blindness. A sentence that ends in anything lower more likely has a dash and then a die.
@@ -138,7 +135,7 @@ class ClosingClauses:
         if tokens.take_keyword("dice"):
             self.dice = take_final_dice(tokens)
             return GivenDice(tuple(self.dice))
-        if self._command.is_sentence and tokens.word() in ROLLED and tokens.at_die(1):
+        if self._command.is_sentence and tokens.at_rolled_die():
             roller = self._implied_roller()
             if roller:
                 tokens.skip()
@@ -158,11 +155,7 @@ class ClosingClauses:
         return None
 
     def _has_defence(self) -> bool:
-        tokens = self._tokens
-        for back in range(1, tokens.position):
-            if tokens.find_in(keywords.DEFENCE, -back) or tokens.find_in(DEFENCE_VERBS, -back):
-                return True
-        return False
+        return any(self._tokens.at_defence(-back) for back in range(1, self._tokens.position))
 
     def _take_dice_by_roller(self) -> GivenDice:
         """Take the rest of `rolled NAME DICE rolled NAME DICE …`."""

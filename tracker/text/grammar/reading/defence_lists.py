@@ -2,22 +2,16 @@
 
 import re
 
-from tracker.fight.schema import keywords
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.vocabulary.small_words import NUMBERS
-from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 
 LIST_NUMBER = re.compile(r"\(?([0-9]{1,2})[.)]")
 _COUNT = re.compile(r"([1-9][0-9]?)[xх×]?")
-THE_REST = (
+_THE_REST = (
     *("rest", "the rest", "others", "the others", "all the rest", "all"),
     *("остальное", "остальные", "от остальных", "все остальное", "все остальные", "все", "от всех"),
 )
-
-
-def _at_defence(tokens: Tokens, ahead: int) -> bool:
-    return bool(tokens.find_in(keywords.DEFENCE, ahead) or tokens.find_in(DEFENCE_VERBS, ahead))
 
 
 def _is_volley_waiting(line: Line) -> bool:
@@ -27,7 +21,7 @@ def _is_volley_waiting(line: Line) -> bool:
 def list_number(tokens: Tokens) -> int | None:
     """Return the 2 of “(2) dodge”, if that comes next."""
     found = LIST_NUMBER.fullmatch(tokens.bare())
-    if found is None or not _at_defence(tokens, 1):
+    if found is None or not tokens.at_defence(1):
         return None
     return int(found[1])
 
@@ -35,13 +29,13 @@ def list_number(tokens: Tokens) -> int | None:
 def defence_count(line: Line) -> int | None:
     """Return the 2 of “2 undefended”, if that comes next. Straight after a defence or a die, a digit is a die."""
     tokens = line.tokens
-    if not (_is_volley_waiting(line) and _at_defence(tokens, 1)):
+    if not (_is_volley_waiting(line) and tokens.at_defence(1)):
         return None
     found = _COUNT.fullmatch(tokens.bare())
     if found is None:
         return NUMBERS.get(tokens.word())
     earlier = range(-tokens.position, 0)
-    follows_defence = any(_at_defence(tokens, back) for back in earlier)
+    follows_defence = any(tokens.at_defence(back) for back in earlier)
     if tokens.at_number() and follows_defence and tokens.word(-1) not in (",", "and", "и"):
         return None
     return int(found[1])
@@ -52,11 +46,11 @@ def rest_length(line: Line) -> int:
     if not _is_volley_waiting(line):
         return 0
     tokens = line.tokens
-    for phrase in THE_REST:
+    for phrase in _THE_REST:
         length = tokens.phrase_length(phrase)
         if length:
             length = tokens.offset_past((":", "—"), length)
-            if _at_defence(tokens, length):
+            if tokens.at_defence(length):
                 return length
     return 0
 

@@ -17,7 +17,9 @@ _SUM = re.compile(r"([0-9]{1,6})((?:\s*[-+−–]\s*[0-9]{1,6}){1,9})(?:\s*=\s*(
 _SURE_MINUS = re.compile(r"\s[-−][0-9]")
 
 
-def take_dice(tokens: Tokens, ends_here: Callable[[], bool] = bool, takes_sums: bool = False) -> list[Called | None]:
+def take_dice(
+    tokens: Tokens, ends_here: Callable[[], bool] = lambda: False, takes_sums: bool = False
+) -> list[Called | None]:
     """Take all the dice that come next. None stands for `?`. With `takes_sums`, “15+3” is the face 15."""
     dice: list[Called | None] = []
     while not ends_here():

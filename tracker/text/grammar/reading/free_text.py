@@ -160,7 +160,7 @@ class FreeTextReader:
             return True
         if self._command.verb == "attack" and tokens.find_in(DEFENCE_VERBS, ahead):
             return True
-        if tokens.bare(ahead) == "," or tokens.word(ahead) in AND:
+        if tokens.at_separator(ahead):
             return self._is_boundary_after_separator(ahead + 1)
         if tokens.word(ahead) in LINKS or tokens.at_any_keyword(ahead):
             return self._at_known_thing(ahead + 1) or tokens.at_signed_number(ahead + 1)

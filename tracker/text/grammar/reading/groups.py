@@ -12,7 +12,7 @@ from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import FightNames
 from tracker.text.grammar.vocabulary.name_index import Fit, NameIndex
-from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES, EVERYONE, ordinal
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, EVERYONE, ordinal
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import in_plural
 
@@ -149,7 +149,7 @@ class GroupReader:
         numbers: list[int] = []
         while number := ordinal(tokens.word(ahead)):
             numbers.append(number)
-            if tokens.bare(ahead + 1) != "," and tokens.word(ahead + 1) not in AND:
+            if not tokens.at_separator(ahead + 1):
                 return numbers if len(numbers) > 1 else []
             ahead += 2
         return []

@@ -5,12 +5,14 @@ from collections.abc import Callable, Container, Iterable
 from typing import TypeVar
 
 from tracker.errors import Malformed
+from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import Lexicon, normalise, plain
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.reading.tokenizer import Token, drop_full_stop, tokenize
 from tracker.text.grammar.vocabulary.command_keywords import KEYWORD_FORMS, local_keyword
-from tracker.text.grammar.vocabulary.small_words import NUMBERS
+from tracker.text.grammar.vocabulary.small_words import AND, NUMBERS, ROLLED
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.language.word_forms import is_form_of, is_russian
@@ -133,6 +135,17 @@ class Tokens:
     def at_die(self, ahead: int = 0) -> bool:
         """Whether a die's result comes next: a face, an `=total`, a sum such as `15+3`, or a `?`."""
         return self.bare(ahead) in ("?", "=") or self.at_number(ahead) or bool(_SUM.fullmatch(plain(self.bare(ahead))))
+
+    def at_rolled_die(self, ahead: int = 0) -> bool:
+        """Whether a die comes next after a word such as “rolled” or «выпало»."""
+        return self.word(ahead) in ROLLED and self.at_die(ahead + 1)
+
+    def at_defence(self, ahead: int = 0) -> bool:
+        """Whether a defence comes next, as a keyword or as a sentence's verb."""
+        return bool(self.find_in(keywords.DEFENCE, ahead) or self.find_in(DEFENCE_VERBS, ahead))
+
+    def at_separator(self, ahead: int = 0) -> bool:
+        return self.bare(ahead) == "," or self.word(ahead) in AND
 
     def source_between(self, start: int, end: int) -> str:
         """Return the line's own text, from the token at position `start` to the one before `end`."""

@@ -12,7 +12,7 @@ from tracker.text.grammar.reading.stops import Stops
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.vocabulary.fight_names import FightNames
 from tracker.text.grammar.vocabulary.name_index import Fit, NameIndex
-from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES, BUT, LINKS, ROLLED, SELF, THEY
+from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES, BUT, LINKS, SELF, THEY
 from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS, is_verb
 from tracker.text.language.i18n import _
 
@@ -137,7 +137,7 @@ class WhoReader:
     def take_separator(self) -> bool:
         """Take a comma or an “and” that has more of the list after it."""
         tokens = self._tokens
-        if not self._at_separator():
+        if not tokens.at_separator():
             return False
         opens_other_part = self._other_part_follows()
         if self.defender_length(1) or (opens_other_part and not self.at(1)):
@@ -153,7 +153,7 @@ class WhoReader:
         word = tokens.word(1)
         if not tokens.at_end(1) and (self._stops.at(1) or word in LINKS - AND):
             return True
-        if word in ROLLED and tokens.at_die(2):
+        if tokens.at_rolled_die(1):
             return True
         if self.at_next_deed() or (word in BUT and self.defender_length(2) > 0):
             return True
@@ -186,12 +186,9 @@ class WhoReader:
     def _at_self(self, ahead: int = 0) -> bool:
         return self._tokens.word(ahead) in SELF and not self._known.combatants.starting_with(self._tokens.bare(ahead))
 
-    def _at_separator(self, ahead: int = 0) -> bool:
-        return self._tokens.bare(ahead) == "," or self._tokens.word(ahead) in AND
-
     def at_next_deed(self, ahead: int = 0) -> bool:
         """Whether a separator comes next with a verb after it, and not a name: “… and runs”."""
-        if not self._at_separator(ahead):
+        if not self._tokens.at_separator(ahead):
             return False
         following = self._tokens.bare(ahead + 1)
         if not following or self._known.combatants.starting_with(following):

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from tracker.errors import Malformed
 from tracker.fight.agenda import REACTION
-from tracker.fight.schema import keywords
 from tracker.text.grammar.reading.context import WhoParts
 from tracker.text.grammar.reading.defence_lists import at_listed_defence, rest_length
 from tracker.text.grammar.reading.line import Line
@@ -17,7 +16,6 @@ from tracker.text.grammar.vocabulary.command_keywords import YES_OR_NO
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, REPEATS, ROLLED, SPEAKER, TOWARDS
 from tracker.text.grammar.vocabulary.verb_phrases import (
     COMMON_VERBS,
-    DEFENCE_VERBS,
     DIE_LABELS,
     VerbPhrase,
     phrases_opened_by,
@@ -81,7 +79,7 @@ def _read_after_subject(line: Line, subject: WhoParts, subject_start: int) -> Op
     tokens.take_phrase(":", "—", "–", "-")
     says_i = tokens.take_word(SPEAKER)
     # «Анна: 14», «Анна выбросила 14».
-    if (tokens.bare(-1) == ":" and tokens.at_die()) or _at_rolled_die(tokens):
+    if (tokens.bare(-1) == ":" and tokens.at_die()) or tokens.at_rolled_die():
         return Opening(subject, _ANSWER)
     tokens.expect(lambda: COMMON_VERBS[language()].split(", "))
     line.command.repeats = REPEATS.get(tokens.word())
@@ -114,7 +112,7 @@ def _read_without_subject(line: Line, word: str, says_i: bool) -> Opening:
         if line.command.is_sentence or says_i:
             phrase = kill_as_attack(line, phrase, word, has_doer=says_i)
         return Opening([], phrase, says_i or is_own_deed, word)
-    if _at_rolled_die(tokens):
+    if tokens.at_rolled_die():
         return Opening([], _ANSWER)
     if word == "у" and _at_roller_with_die(line, 1):
         # «у Бориса выпало 14».
@@ -123,10 +121,6 @@ def _read_without_subject(line: Line, word: str, says_i: bool) -> Opening:
     if line.names.at(line.known.combatants):
         raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
     raise unknown_verb_error(line)
-
-
-def _at_rolled_die(tokens: Tokens) -> bool:
-    return tokens.word() in ROLLED and tokens.at_die(1)
 
 
 def _at_roller_with_die(line: Line, ahead: int) -> bool:
@@ -181,7 +175,7 @@ def _take_verb(line: Line) -> VerbPhrase | None:
     if verb is not None:
         tokens.skip()
         return VerbPhrase(verb, is_about_subject=verb in _ABOUT_SUBJECT)
-    if tokens.find_in(DEFENCE_VERBS) or tokens.find_in(keywords.DEFENCE):
+    if tokens.at_defence():
         return _ANSWER
     return None
 

@@ -14,7 +14,7 @@ from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.schema.linking import overlay, without_device_bleeding
 from tracker.fight.schema.readers import Number
 from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import normalise, plain, squash
+from tracker.fight.spelling import name_parts, normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.newcomers import new_names
 from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
@@ -80,7 +80,7 @@ def _take_leading_count(line: Line) -> int | None:
 def _take_name(line: Line, template_names: list[str], count: int | None) -> str:
     """Take the name, and return it in the nominative singular: «2 охранника» are copies of «Охранник»."""
     scenario = line.state.scenario
-    stems = dict.fromkeys(re.sub(" [0-9]+$", "", name) for name in line.known.combatants.shown.values())
+    stems = dict.fromkeys(name_parts(name)[0] for name in line.known.combatants.shown.values())
     known_names = [*scenario.template, *stems, *template_names, *(scenario.template | scenario.library)]
     is_quoted = not line.tokens.bare()
     name = line.text.take_label(_("a template or a name"), as_typed=True)

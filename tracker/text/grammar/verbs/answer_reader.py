@@ -75,9 +75,8 @@ class AnswerReader:
         return Answer(first, dice, self.who, self.rest, kinds, later, later_dice, self.rest_defence, self.reacts)
 
     def _has_content(self) -> bool:
-        return self.reacts is not None or bool(
-            self.defences or self.rest_defence or self.dice or self.labelled or self.rest
-        )
+        parts = (self.defences, self.rest_defence, self.dice, self.labelled, self.rest)
+        return self.reacts is not None or any(parts)
 
     def _take_part(self) -> bool:
         line = self.line
@@ -86,12 +85,16 @@ class AnswerReader:
             return True
         if self._has_content() and tokens.take_word(AND):
             return True
-        if tokens.word() in ROLLED and tokens.at_die(1):
+        if tokens.at_rolled_die():
             tokens.skip()
         if self.who is None and (tokens.take_keyword("for") or tokens.take_phrase("за")):
             self.who = line.who.take_one_before_dice(line.known.combatants)
             return True
-        if self._take_labelled_dice() or self._take_defences() or self._take_unlabelled_dice():
+        kind = _take_die_label(line)
+        if kind is not None:
+            self._take_dice_of(kind)
+            return True
+        if self._take_defences() or self._take_unlabelled_dice():
             return True
         if self.reacts is None:
             self.reacts = take_yes_or_no(line)
@@ -104,13 +107,6 @@ class AnswerReader:
             line.command.clauses["force"] = True
             return True
         return False
-
-    def _take_labelled_dice(self) -> bool:
-        kind = _take_die_label(self.line)
-        if kind is None:
-            return False
-        self._take_dice_of(kind)
-        return True
 
     def _take_dice(self) -> list[Called | None]:
         return take_dice(self.line.tokens, lambda: defence_lists.at_listed_defence(self.line), takes_sums=True)

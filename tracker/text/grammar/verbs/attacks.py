@@ -17,7 +17,6 @@ from tracker.text.grammar.verbs.weak_spots import take_spot_with
 from tracker.text.grammar.vocabulary.command_keywords import STRIKES, local_keyword
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.grammar.vocabulary.small_words import AND, BUT, INSIDE, REPEATS, THEY
-from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import weapon_use
@@ -119,7 +118,7 @@ class _AttackReader:
         line = self.line
         tokens = line.tokens
         names_defender = line.who.defender_length() > 0
-        if not (names_defender or tokens.find_in(DEFENCE_VERBS) or tokens.find_in(keywords.DEFENCE)):
+        if not (names_defender or tokens.at_defence()):
             return False
         if self.targets is None:
             raise tokens.missing(_("a combatant"))

@@ -103,18 +103,11 @@ def _write_stunt(out: LineWriter, stunt: c.Stunt) -> None:
     out.number(stunt.needs, keyword="vs")
     if stunt.then is None:
         return
-    out.modifier("mod", stunt.mod)
-    _write_doer(out, stunt)
-    out.keyword("then")
+    out.modifier("mod", stunt.mod).by(stunt.by).keyword("then")
     if isinstance(stunt.then, _Prose):
         name = next(name for name, kind in _PROSE_VERBS.items() if isinstance(stunt.then, kind))
         out.word(verb_words(), name).put(stunt.then.text, Quoting.QUOTED, Quoting.QUOTED)
-        _write_doer(out, stunt.then)
+        out.by(stunt.then.by)
     else:
         write_command(out, stunt.then)
     out.given(stunt.given).close()
-
-
-def _write_doer(out: LineWriter, command: c.Command) -> None:
-    if command.by is not None:
-        out.keyword("by", "за accs").name(command.by)

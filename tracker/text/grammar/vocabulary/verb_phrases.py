@@ -69,12 +69,7 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("delay", "other", "", "wait until, wait till, ждать до, ждать хода"),
     ("start", "other", "", "start fight, начать бой, начало боя"),
     ("end", "other", "", "end fight, end of fight, конец боя, закончить бой, завершить бой"),
-    (
-        "cover",
-        "about",
-        "",
-        "take cover, get into cover, duck, укрываться, укрыться, прятаться, спрятаться",
-    ),
+    ("cover", "about", "", "take cover, get into cover, duck, укрываться, укрыться, прятаться, спрятаться"),
     ("cover", "about", "", "прятаться в укрытие, спрятаться в укрытие, прятаться в укрытии, прятаться за укрытием"),
     ("cover", "about", "", "занимать укрытие, занять укрытие, в укрытие, в укрытии"),
     ("uncover", "about", "", "leave cover, break cover, come out of cover, выходить из укрытия, выйти из укрытия"),

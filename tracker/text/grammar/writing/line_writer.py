@@ -40,9 +40,12 @@ from tracker.text.language.translation import local_word
 _NEEDS_QUOTES = re.compile(r'[,=:"«»“”„]|^\s|\s$|^$')
 
 
-def local_name(built_in: Lexicon[str], key: str) -> str:
+def local_name(key: str, *built_in: Lexicon[str]) -> str:
     """Return a built-in name in the current language, and the GM's own name as it is."""
-    return local_word(built_in, key) if built_in.forms(key) else key
+    for lexicon in built_in:
+        if lexicon.forms(key):
+            return local_word(lexicon, key)
+    return key
 
 
 class LineWriter:
@@ -213,6 +216,11 @@ class LineWriter:
         # A waiting command may name someone whom a command ahead of it has yet to add.
         return self.newcomer(f"#{who + 1}")
 
+    def by(self, who: int | None) -> Self:
+        if who is None:
+            return self
+        return self.keyword("by", "за accs").name(who)
+
     def newcomer(self, name: str) -> Self:
         return self._noun(noun(name, kind="player"))
 
@@ -261,16 +269,16 @@ class LineWriter:
     def skill(self, key: str | None) -> Self:
         if key is None:
             return self
-        return self.text(local_name(keywords.SKILL, key), may_be_literal=True)
+        return self.text(local_name(key, keywords.SKILL), may_be_literal=True)
 
     def effect(self, key: str) -> Self:
-        return self._noun(noun(local_name(keywords.EFFECT, key)), may_be_literal=True)
+        return self._noun(noun(local_name(key, keywords.EFFECT)), may_be_literal=True)
 
     def weapon(self, key: str | None) -> Self:
         if key is None:
             return self
         index = weapon_names(self.state.scenario)
-        built_in_name = local_name(keywords.GEAR, key)
+        built_in_name = local_name(key, keywords.GEAR)
         weapon = self.state.scenario.weapon.get(key)
         if weapon is None:
             return self._defined_thing(index, key, built_in_name)
@@ -287,7 +295,7 @@ class LineWriter:
     def thing(self, key: str) -> Self:
         scenario = self.state.scenario
         name = scenario.weapon[key].name if key in scenario.weapon else scenario.item_title(key)
-        return self._defined_thing(thing_names(self.state), key, name, local_name(keywords.GEAR, key))
+        return self._defined_thing(thing_names(self.state), key, name, local_name(key, keywords.GEAR))
 
     def ability(self, key: str) -> Self:
         scenario = self.state.scenario
@@ -295,7 +303,7 @@ class LineWriter:
 
     def protocol(self, key: str) -> Self:
         scenario = self.state.scenario
-        built_in_name = local_name(keywords.EFFECT, key)
+        built_in_name = local_name(key, keywords.EFFECT)
         return self._defined_thing(protocol_names(scenario), key, scenario.effect_title(key), built_in_name)
 
     def _defined_thing(
