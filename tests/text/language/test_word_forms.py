@@ -31,7 +31,6 @@ def test_a_sheet_overrules_the_guess():
         '[[участник]]\nимя = "Зорг"\nрод = "женский"'
     ).combatant
     assert [name_in(each, "datv") for each in (first, second, she)] == ["Саньку 1", "Саньку 2", "Зорг"]
-    assert name_in(first, "datv", shown="Незнакомец") == "Незнакомцу"
 
 
 def test_too_few_forms_are_refused():

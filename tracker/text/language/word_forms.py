@@ -12,13 +12,12 @@ from typing import Any, Literal
 
 from tracker.fight.kinds import Gender
 from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import plain
+from tracker.fight.spelling import name_parts, plain
 
 Case = Literal["nomn", "gent", "datv", "accs", "ablt", "loct"]
 CASES: tuple[Case, ...] = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 
 _WORD = re.compile("[а-яё]+(?:-[а-яё]+)*", re.IGNORECASE)
-_COPY_NUMBER = re.compile(r" [0-9]+$")
 _GENDER_TAGS: dict[Gender, str] = {"masculine": "masc", "feminine": "femn", "neuter": "neut", "plural": "plur"}
 ADJECTIVE_TAGS = ("ADJF", "PRTF")
 PROPER_NAME_TAGS = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
@@ -217,7 +216,7 @@ def own_forms(name: str, forms: Sequence[str]) -> tuple[str, ...]:
     """Return the six cases that a sheet gives, with the copy's number. After a rename they no longer count."""
     if not forms:
         return ()
-    for stem in (name, _COPY_NUMBER.sub("", name)):
+    for stem in (name, name_parts(name)[0]):
         if plain(stem) == plain(forms[0]):
             number = name[len(stem) :]
             return tuple(form + number for form in forms)
@@ -257,12 +256,9 @@ def decline(
     return name
 
 
-def name_in(sheet: Sheet, case: Case, shown: str | None = None) -> str:
-    """Decline a combatant's name, or what it is `shown` as: its alias, or a copy under another number."""
-    name = shown or sheet.name
-    is_own_name = _COPY_NUMBER.sub("", name) == _COPY_NUMBER.sub("", sheet.name)
-    gender = sheet.gender if is_own_name else None
-    return decline(name, case, True, gender, sheet.forms)
+def name_in(sheet: Sheet, case: Case) -> str:
+    """Decline a combatant's name."""
+    return decline(sheet.name, case, True, sheet.gender, sheet.forms)
 
 
 @lru_cache(maxsize=4096)
@@ -325,7 +321,7 @@ def nominative(text: str) -> str:
         if parse.tag.POS == "NOUN":
             break
     if not parses:
-        return " ".join(words)
+        return text
     # Every word agrees with the last, which is the noun.
     noun_tag = parses[-1].tag
     tags = {"nomn"}
