@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -111,20 +112,27 @@ def saves_in(folder: Path) -> list[SaveSummary]:
     return sorted(filter(None, summaries), key=lambda save: save.modified, reverse=True)
 
 
-def retitle(path: Path, title: str) -> None:
-    """Write the heading again with a new title, and keep the entries. Every other change to a save is appended."""
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Hold a save's lock while it is changed. Raises BadFile, also for an OSError in the block."""
     lock = None
     try:
         lock = take_lock(path)
+        yield
+    except OSError as error:
+        raise cannot_save(path, error) from None
+    finally:
+        release_lock(lock)
+
+
+def retitle(path: Path, title: str) -> None:
+    """Write the heading again with a new title, and keep the entries. Every other change to a save is appended."""
+    with _locked(path):
         save = read_save(path)
         heading = replace(save.heading, scenario=replace(save.heading.scenario, title=title[:200]))
         end_of_heading = next(CLOSING_TABLE.finditer(save.text)).end()
         entries = save.text[end_of_heading:]
         save_file(path, (heading_text(heading) + entries).encode(), overwrite=True)
-    except OSError as error:
-        raise cannot_save(path, error) from None
-    finally:
-        release_lock(lock)
 
 
 def move_to_trash(path: Path) -> Path:
@@ -133,21 +141,15 @@ def move_to_trash(path: Path) -> Path:
 
 def move_save(path: Path, folder: Path) -> Path:
     """Move a save that nobody is playing into a folder, under a free name."""
-    lock = None
     target = free_name(folder, path.stem)
-    try:
-        lock = take_lock(path)
+    with _locked(path):
         target.parent.mkdir(exist_ok=True)
         if path.stat().st_dev == folder.stat().st_dev:
             move(path, target)
         else:
             save_file(target, path.read_bytes(), overwrite=False)
             path.unlink()
-        return target
-    except OSError as error:
-        raise cannot_save(path, error) from None
-    finally:
-        release_lock(lock)
+    return target
 
 
 def _current_path(path: Path) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from tracker.storage.disk.files import save_file
 from tracker.storage.disk.paths import data_folder
@@ -98,7 +99,7 @@ def load_links(path: Path) -> Links:
         return Links()
     if 0 < links.port < 65536:
         return links
-    return msgspec.structs.replace(links, port=DEFAULT_PORT)
+    return replace(links, port=DEFAULT_PORT)
 
 
 def save_links(path: Path, links: Links) -> None:
@@ -145,7 +146,7 @@ def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[
     tokens = {new_seat: links.tokens[seat] for seat, new_seat in new_seats.items() if seat in links.tokens}
     opened = {new_seat for seat, new_seat in new_seats.items() if seat in links.opened}
     orders = {new_seat: links.orders[seat] for seat, new_seat in new_seats.items() if seat in links.orders}
-    passed = msgspec.structs.replace(links, tokens=tokens, opened=opened, orders=orders, names=new_names)
-    save_links(new, msgspec.structs.replace(passed, passed_to="", lines=[]))
+    passed = replace(links, tokens=tokens, opened=opened, orders=orders, names=new_names, passed_to="", lines=[])
+    save_links(new, passed)
     for path in {old, holder} - {new}:
         save_links(path, Links(port=links.port, passed_to=new.name, lines=load_links(path).lines))
