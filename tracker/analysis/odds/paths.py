@@ -64,7 +64,7 @@ class _ForkingDice:
         groups = _group_faces(self._rules, request, sides)
         forks = [Path((*faces, group[0]), weight * len(group), out_of * len(sides)) for group in groups]
         self.path = forks[0]
-        self._to_walk += forks[1:]
+        self._to_walk.extend(forks[1:])
         return self.path.faces[-1]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tracker.errors import BadFile, Fault, TrackerError
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.disk.paths import is_bundled
-from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.scenario.reading import MAX_SCENARIO, too_large
 from tracker.storage.spreadsheets.characters import Character, Imported
@@ -94,9 +94,14 @@ def _changes_of(key: str, before: Any, after: Any) -> list[Change]:
     return [Change(key, "", before, after)]
 
 
+def _combatants_by_name(draft: Draft) -> dict[str, DraftEntry]:
+    """Of two with one name, the first counts."""
+    return {plain(entry.name): entry for entry in reversed(draft.entries("combatant"))}
+
+
 def find_changes(draft: Draft, imported: Imported) -> dict[str, list[Change]]:
     """Say what `merge` would change, for each character that the draft already has."""
-    entries = {plain(entry.name): entry for entry in reversed(draft.entries("combatant"))}
+    entries = _combatants_by_name(draft)
     changes = {}
     for character in imported.characters:
         entry = entries.get(plain(character.name))
@@ -123,7 +128,7 @@ def merge(draft: Draft, imported: Imported, default_side: str) -> Merged:
     sides = [sheet.side for sheet in draft.files.valid_scenario().combatant if sheet.player]
     sides += [one.table.get("side") for one in imported.characters if one.table.get("player", True)]
     players_side = next(filter(None, sides), default_side)
-    entries = {plain(entry.name): entry for entry in reversed(draft.entries("combatant"))}
+    entries = _combatants_by_name(draft)
     old_tables = {file: draft.get(("combatant",), file) or [] for file in draft.files.paths}
     tables = {file: list(old) for file, old in old_tables.items()}
     merged = Merged([], [], [])

@@ -34,7 +34,7 @@ _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
     "undefended": ("undefended", 2),
 }
 _STRIKING = word_set("attack strike cut stab bash cast use")
-_BLOWS = word_set("attack strike cut stab bash")
+_PHYSICAL_ATTACKS = word_set("attack strike cut stab bash")
 _TAKING = word_set("принимать принять ловить take meet")
 _BLOCKERS = word_set("kind:sword kind:knife kind:club kind:axe kind:spear kind:shield")
 _ARMOUR = word_set("броня доспех armour armor")
@@ -79,14 +79,14 @@ def _is_denial(fragment: Fragment) -> bool:
 
 
 def _mark_counters(fragments: Sequence[Fragment]) -> None:
-    """Mark a blow as a counter if it goes to meet the attack, or is struck in place of a defence that is denied."""
+    """Mark a strike as a counter if it goes to meet the attack, or is struck in place of a defence that is denied."""
     for earlier, fragment in pairwise([Fragment(), *fragments]):
         if fragment.mood != "done":
             continue
         is_instead = _is_denial(earlier) and earlier.sentence == fragment.sentence and not fragment.is_next
         for word in fragment.words:
             is_own = word.verb == "first" or word.previous in ("i", "i'll", "but")
-            if word.cues & _BLOWS and ("to-meet" in fragment.cues or (is_instead and is_own)):
+            if word.cues & _PHYSICAL_ATTACKS and ("to-meet" in fragment.cues or (is_instead and is_own)):
                 word.cues |= {"counter"}
 
 
@@ -211,8 +211,8 @@ def _share_attacks(defences: Sequence[_StatedDefence], rolls: Sequence[int]) -> 
             continue
         free = [place for place in range(attacks) if place not in owners]
         count = count_in(defence.words) or 1
-        is_listed = defence.kind != "undefended" and all(other.dice for other in _rolled(defences))
-        while is_listed and count < len(free) and sum(rolls[place] for place in free[:count]) < len(defence.dice):
+        all_have_dice = defence.kind != "undefended" and all(other.dice for other in _needing_dice(defences))
+        while all_have_dice and count < len(free) and sum(rolls[place] for place in free[:count]) < len(defence.dice):
             count += 1
         owners.update((place, defence) for place in free[:count])
     for defence, places in zip(defences, named, strict=True):
@@ -225,7 +225,7 @@ def _is_for_rest(defence: _StatedDefence) -> bool:
     return bool(cues_in(defence.words) & {"rest", "both"})
 
 
-def _rolled(defences: Sequence[_StatedDefence]) -> list[_StatedDefence]:
+def _needing_dice(defences: Sequence[_StatedDefence]) -> list[_StatedDefence]:
     return [defence for defence in defences if defence.kind != "undefended"]
 
 
@@ -233,8 +233,11 @@ def _share_dice(
     defences: Sequence[_StatedDefence], owners: dict[int, _StatedDefence], rolls: Sequence[int]
 ) -> dict[int, list[Called]]:
     """Deal each defence's dice to its attacks. One list at the end, too long for the last defence, is for them all."""
-    wanted = {place: rolls[place] for place, defence in owners.items() if defence.kind != "undefended"}
-    wanted |= {place: 1 for place in wanted if owners[place].kind == "counter"}
+    # How many dice each attack needs.
+    wanted = {}
+    for place, defence in owners.items():
+        if defence.kind != "undefended":
+            wanted[place] = 1 if defence.kind == "counter" else rolls[place]
     deals = [(defence.dice, [place for place in wanted if owners[place] is defence]) for defence in defences]
     last_dice, last_places = deals[-1]
     if not any(dice for dice, _places in deals[:-1]) and len(last_dice) > sum(wanted[place] for place in last_places):
@@ -256,7 +259,7 @@ def _volley_answer(who: int, fragments: Sequence[Fragment], rolls: Sequence[int]
     defences = _defences_in(fragments)
     owners = _share_attacks(defences, rolls)
     words = [word for defence in defences for word in defence.words]
-    takes_all = not _rolled(defences) and not says_which(words) and not count_in(words)
+    takes_all = not _needing_dice(defences) and not says_which(words) and not count_in(words)
     takes_rest = takes_all or bool(cues_in(words) & {"only", "except"})
     if not owners or (max(owners) == 0 and not takes_rest):
         return None

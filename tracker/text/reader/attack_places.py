@@ -31,6 +31,7 @@ def _place(word: Word, attacks: int) -> int | None:
 
 
 def says_which(words: Sequence[Word]) -> bool:
+    # With two attacks, even “last but one” has a place.
     return any(_place(word, attacks=2) or word.cues & {"rest", "following"} for word in words)
 
 
@@ -72,15 +73,13 @@ def places_in(words: Sequence[Word], attacks: int) -> list[int]:
             if excepted:
                 return [place for place in range(attacks) if place not in excepted]
     places: list[int] = []
-    opens_range = False
     for word in words:
         number = _place(word, attacks)
         if number is None:
             continue
-        if opens_range and word.previous in ("по", "до", "to", "through"):
+        if places and word.previous in ("по", "до", "to", "through"):
             places += range(places[-1] + 1, number - 1)
         places.append(number - 1)
-        opens_range = True
     count = count_in(words) or 1
     if len(places) == 1 and count > 1:
         start = max(0, min(places[0], attacks - count))

@@ -211,12 +211,14 @@ class ImportPreview(Dialog):
         defined.sort(key=lambda name: is_cyrillic(name) != is_cyrillic(gear.name))
         pick = partial(self._pick, gear.name, {name: name for name in defined}, decide)
         answers.append(DialogAnswer("f", _("choose a defined one…"), pick))
-        section = _("Gear that nobody has defined")
-        undecided = _("not taken")
         if gear.key == "items":
             section = _("Items near a defined name")
-            undecided = _("a plain item")
-        answers.append(DialogAnswer("x", undecided if gear.key == "items" else _("do not take"), partial(decide, None)))
+            undecided = decline = _("a plain item")
+        else:
+            section = _("Gear that nobody has defined")
+            undecided = _("not taken")
+            decline = _("do not take")
+        answers.append(DialogAnswer("x", decline, partial(decide, None)))
         about = f"{Path(gear.place).name} · {translated(nearest_text(gear))}"
         meant = self._decisions.gear.get(normalise(gear.name))
         return _PreviewRow(section, gear.name, meant or undecided, "plain" if meant else "warn", about, answers)
@@ -235,7 +237,7 @@ class ImportPreview(Dialog):
         self._imported = self._read()
         self._note_open_gear()
         self._rows = list(self._build_rows())
-        place = [other[:2] for other in self._rows].index(row[:2])
+        place = [(other.section, other.text) for other in self._rows].index((row.section, row.text))
         if len(self._imported.faults) > fault_count:
             self.say(translated(self._imported.faults[-1].message), "bad")
         else:
