@@ -214,10 +214,10 @@ def _chosen_language(arguments: list[str]) -> str | None:
     return chosen
 
 
-def _fail(message: str, status: int = WRONG_CALL) -> NoReturn:
+def _fail(message: str) -> NoReturn:
     with suppress(OSError):
         say(message, to_error=True)
-    sys.exit(status)
+    sys.exit(WRONG_CALL)
 
 
 def _drop_output() -> None:

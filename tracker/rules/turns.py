@@ -111,9 +111,9 @@ def next_turn_among(state: State, among: Container[int] | None = None) -> Turn |
     return None
 
 
-def coming_next(state: State, among: Container[int] | None = None) -> Combatant | None:
+def coming_next(state: State) -> Combatant | None:
     """Return whose turn follows, or None if that waits on a new roll of initiative."""
-    turn = next_turn_among(state, among)
+    turn = next_turn_among(state)
     if turn is None or (turn.round > state.round and state.rules.initiative == "each-round"):
         return None
     return state[turn.who]

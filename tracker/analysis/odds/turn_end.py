@@ -27,14 +27,14 @@ def hold_chance(state: State, combatant: Combatant, reflex: Reflex, faces: Faces
     return chance_to_reach(faces, hold_terms(state, combatant, reflex))
 
 
-def shake_off_chance(state: State, combatant: Combatant, effect: Effect, faces: Faces = D20) -> Fraction | None:
+def shake_off_chance(state: State, combatant: Combatant, effect: Effect) -> Fraction | None:
     """Return the chance to shake off an effect now. None if there is no such roll, as for bad air."""
     roll = state.rules_of(combatant, effect).shake_off
     if roll is None or is_only_in_air(effect):
         return None
     if is_mentally_immune(state, combatant, roll):
         return Fraction(1)
-    return chance_to_reach(faces, resist_terms(state, combatant, roll), roll.needs)
+    return chance_to_reach(D20, resist_terms(state, combatant, roll), roll.needs)
 
 
 def _hold_stage(step: Step, who: int, reflex: Reflex) -> None:

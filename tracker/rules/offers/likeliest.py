@@ -19,8 +19,8 @@ from tracker.rules.zones import path_of
 UNKNOWN_ZONE = ""
 
 
-def likeliest_picks(offer: Offer, last: Collection[int] = ()) -> Picks:
-    """Guess legal picks: one plain strike, at the likeliest target. `last` holds the actor's last targets.
+def likeliest_picks(offer: Offer) -> Picks:
+    """Guess legal picks: one plain strike, at the likeliest target.
 
     If that target is out of reach there is none, so that a knife is never turned on a friend by default.
     """
@@ -31,7 +31,7 @@ def likeliest_picks(offer: Offer, last: Collection[int] = ()) -> Picks:
         crowded = (offer.state[who].sheet.zone for who in _crowd(offer))
         return Picks(zone=next(zone for zone in (*crowded, *offer.zones) if zone in offer.zones))
     legal = set(offer.targets)
-    return Picks(tuple(who for who in likeliest_targets(offer, last=last) if who in legal))
+    return Picks(tuple(who for who in likeliest_targets(offer) if who in legal))
 
 
 def likeliest_targets(offer: Offer, selected: int | None = None, last: Collection[int] = ()) -> Who:

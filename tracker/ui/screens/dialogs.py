@@ -72,10 +72,10 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         for _screen in stack[stack.index(self) :]:
             self.app.pop_screen()
 
-    def finish(self, text: str, tone: Tone = "good") -> None:
+    def finish(self, text: str) -> None:
         """Close, and show a message on the screen below."""
         self.action_close()
-        self.app_state.ask(requests.ShowMessage(text, tone))
+        self.app_state.ask(requests.ShowMessage(text, "good"))
 
     def close_then(self, work: Callable[[], object]) -> None:
         """Close, and have the screen below do the work and show any error."""
