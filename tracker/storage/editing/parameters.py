@@ -9,7 +9,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import find_key, gear_definitions, in_every_phase
+from tracker.fight.schema.linking import MERGED_KEYS, find_key, gear_definitions, in_every_phase
 from tracker.fight.schema.readers import Invalid, KeyPath, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
@@ -55,7 +55,7 @@ class Parameter:
         value = self.holder.thing
         for key in self.path:
             value = member_of(value, key)
-        if value is None and self.path[0] in ("skills", "grenades", "items"):
+        if value is None and self.path[0] in MERGED_KEYS:
             return 0
         number: int | None = value
         return number
@@ -248,7 +248,7 @@ def find_parameter(reading: Reading, written: str) -> Parameter:
         try:
             return _parameter_in(reading, holder, keys)
         except Invalid as error:
-            faults.append(error.problems[0][1])
+            faults.append(error.first_message)
     if faults:
         raise TrackerError(faults[0])
     name = words[1] if in_section and len(words) > 1 else words[0]
