@@ -94,7 +94,7 @@ def test_a_hidden_attackers_blow_is_not_told_as_the_next_ones_deed():
     fight = Fight("hide Rolf; start; next; next")
     post(fight)
     told = section(post(fight.play("attack Ida undefended dice 20 9")), "WHAT HAPPENED")
-    assert told[0].startswith("An attack comes from out of sight. Ida takes ")
+    assert told[0].startswith("Someone attacks from out of sight. Ida takes ")
 
 
 @pytest.mark.parametrize("taking_back", ["cancel", "undo"])

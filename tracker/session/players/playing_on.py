@@ -8,7 +8,6 @@ from tracker.fight.commands import End
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import Auto, Volley
-from tracker.fight.state import State
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.players.leftover_plans import drop_leftover_plans
 from tracker.session.players.phone_moves import is_gms_call
@@ -34,10 +33,6 @@ def turn_mark(session: Session) -> int:
     return 0
 
 
-def _is_players_turn(state: State) -> bool:
-    return state.active is not None and state.belongs_to_player(state[state.active])
-
-
 def _are_enemies_due(session: Session) -> bool:
     """Tell whether a player has just ended a turn or spent a readied action, or the fight has just started."""
     since_turn_began = session.entries[turn_mark(session) :]
@@ -49,7 +44,7 @@ def _are_enemies_due(session: Session) -> bool:
     if any(isinstance(entry.intent, Auto | Volley) for entry in since_turn_began):
         return False
     opening = next(played for played in reversed(session.history.steps) if _begins_turn(played.entry))
-    return not opening.before.started or _is_players_turn(opening.before)
+    return not opening.before.started or opening.before.is_players_turn
 
 
 class PlayingOn:
@@ -104,7 +99,7 @@ class PlayingOn:
             # One that began with no enemies, or that the GM has played on in, is the GM's to end.
             is_just_decided = not is_decided(session.history.steps[-1].before)
             return session.submit(End(), ask) if needs_no_gm and is_just_decided else None
-        if _is_players_turn(state):
+        if state.is_players_turn:
             due = session.plan_due
             if not needs_no_gm or due is None or is_gms_call(state, due.who, due.command):
                 return None
