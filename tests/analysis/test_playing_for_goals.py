@@ -6,6 +6,9 @@ from tracker.analysis.simulation.playout import play_many
 from tracker.analysis.tactics.choice import choose
 from tracker.fight import commands as c
 from tracker.fight.state import opening_state
+from tracker.session import Session
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.reports.forecast import report
 
 
@@ -110,3 +113,13 @@ def test_the_report_blames_panic_and_counts_waves_apart_from_those_who_begin():
     assert result["losses"]["crew"]["panic_share"] == 1
     assert "Panic takes 100% of its fighters" in text and "Raider ×2–4" in text
     assert "anic takes" not in forecast(dawn, 5)[1]
+
+
+def test_nobody_drops_a_knife_so_as_to_set_off_fewer_reactions():
+    session = Session.new(read_scenario(bundled_folder() / "warden.toml").playable, seed=1)
+    session.played_on(["init Warden 30", "init Kira 1", "init Anton 1", "init Vesna 1", "start", "cast splinter"])
+    session.played_on(["set Kira zone=dais", "effect Kira shielded mod 4 on damage", "remove Anton", "remove Vesna"])
+    session.played_on(["next", "auto"])
+    assert session.state[session.state.active].name != "Shard 1"
+    attacks = [step.entry.intent for step in session.history.steps if step.entry.command.startswith("attack")]
+    assert attacks and {attack.weapon for attack in attacks} == {"knife"}

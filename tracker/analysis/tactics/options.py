@@ -16,6 +16,7 @@ from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.risks import less_risk, risk_of_attacking
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
+from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import is_sheltered_from
@@ -149,9 +150,17 @@ class Options:
         harm = cache.appraiser.expected_harm(self.user, option, target) * cache.appraiser.importance(target)
         gain = -harm if to_help else harm
         if target.sheet_key.reactions and not to_help and gain > 0:
+            if option.key == UNARMED and self._has_better_melee_weapon(option, target):
+                # Fists set off fewer reactions only because they miss more, and nobody drops a knife for that.
+                return NOTHING
             is_near = distance == 0 or closes_in
             gain = less_risk(gain, cache.risks[self.user, option, target, is_near, closes_in])
         return RatedOption(max(0.0, kept * gain), option, closes_in, goes_round, is_behind_cover)
+
+    def _has_better_melee_weapon(self, fists: AttackOption, target: CombatantKey) -> bool:
+        harm_of = partial(self._cache.appraiser.expected_harm, self.user, target=target)
+        weapons = (option for option in self._single_target if option.kind == "weapon" and self._cache.is_melee(option))
+        return any(harm_of(weapon) > harm_of(fists) for weapon in weapons)
 
 
 class TacticsCache:
