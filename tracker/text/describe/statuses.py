@@ -99,7 +99,7 @@ def _fallen_chips(combatant: Combatant) -> list[Span]:
 def _wound_chips(combatant: Combatant) -> list[Span]:
     chips = []
     for severity in reversed(SEVERITIES):
-        count = sum(wound.severity == severity for wound in combatant.wounds)
+        count = sum(wound.severity == severity for wound in combatant.counted_wounds)
         if count:
             text = label(severity)
             if severity == "severe":
@@ -148,7 +148,7 @@ def brief_statuses(state: State, combatant: Combatant, worst_wounds_only: bool =
         return [Span(_("round {round}").format(round=combatant.sheet.arrives), "dim")]
     if not combatant.in_play:
         return statuses(state, combatant)
-    counts = Counter(wound.severity for wound in combatant.wounds)
+    counts = Counter(wound.severity for wound in combatant.counted_wounds)
     wounds = [
         Span(_(_WOUND_INITIALS[severity]).format(count=counts[severity]), WOUND_TONES[severity])
         for severity in reversed(SEVERITIES)

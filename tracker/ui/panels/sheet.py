@@ -118,15 +118,15 @@ def _stats(state: State, combatant: Combatant, width: int) -> list[Span]:
 
 def _wounds(combatant: Combatant) -> list[Span]:
     spans = []
-    for wound, count in alike_wounds(combatant.wounds):
+    for wound, count in alike_wounds(combatant.counted_wounds):
         spans.append(Span(counted_wound(wound, count), WOUND_TONES[wound.severity]))
+    if combatant.old_wounds:
+        spans.append(Span(_("old wounds that do not count: {count}").format(count=combatant.old_wounds), "dim"))
     return joined(spans, "; ")
 
 
 def _boss(combatant: Combatant) -> list[Span]:
     texts = [phase_number_text(combatant), turns_text(combatant.sheet)]
-    if combatant.old_wounds:
-        texts.append(_("old wounds that do not count: {count}").format(count=combatant.old_wounds))
     return joined(Span(text) for text in texts if text)
 
 
