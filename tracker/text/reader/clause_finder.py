@@ -56,7 +56,7 @@ class ClauseFinder:
         for fragment, following in pairwise([*fragments, Fragment()]):
             if self._is_check(fragment, following):
                 self._take_check(fragment)
-            else:
+            elif not self._only_labels_dice(fragment, following):
                 self._take(fragment)
         is_talk = any("chatter" in fragment.cues or fragment.has_question_mark for fragment in fragments)
         if is_talk and all(is_faint(clause.option) and not clause.is_taken for clause in self.clauses):
@@ -66,6 +66,12 @@ class ClauseFinder:
         elif not self.clauses and not is_talk and not any("unreal" in fragment.cues for fragment in fragments):
             self.clauses = self._fallback[:1]
         return self.clauses
+
+    def _only_labels_dice(self, fragment: Fragment, following: Fragment) -> bool:
+        """Tell whether a fragment is like «Атака 1» before its dice, when the attack has been declared already."""
+        is_label = all("label" in word.cues or word.is_link for word in fragment.words)
+        has_dice = any(word.label for word in following.dice)
+        return is_label and has_dice and any(clause.option.deed in AIMED for clause in self.clauses)
 
     def passed_over(self, deeds: Sequence[ReadDeed]) -> list[Clause]:
         """List the likeliest of the fragments that went into no deed."""

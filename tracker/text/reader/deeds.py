@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -55,7 +56,11 @@ def _state_after(state: State, actor: int, command: c.Command) -> State:
 
 
 def _dice_wanted(deed: ReadDeed) -> int:
-    match deed.command:
+    return _dice_of(deed.command)
+
+
+def _dice_of(command: c.Command | None) -> int:
+    match command:
         case c.Attack(strikes=strikes, aim=aim):
             return 2 if aim else strikes
         case c.Throw() | c.Cast() | c.Stunt():
@@ -67,6 +72,12 @@ def _with_dice(command: c.Command, actor: int, dice: Sequence[Called]) -> c.Comm
     if not dice or not isinstance(command, ROLLED):
         return command
     return replace(command, given=GivenDice(by_roller={actor: tuple(dice)}))
+
+
+def _rolled(reading: Reading, actor: int, dice: Sequence[Called], has_labels: bool) -> Reading:
+    """Give a reading its dice. If labels have dealt it more than it takes, the player means something else."""
+    has_spare = has_labels and len(dice) > _dice_of(reading.command)
+    return Reading(_with_dice(reading.command, actor, dice), reading.reason, reading.is_guess or has_spare)
 
 
 def _harms_only_the_dead(option: RankedOption, state: State) -> bool:
@@ -175,6 +186,17 @@ class TurnReader:
             left -= command.strikes if isinstance(command, c.Attack) and not said.counts_bursts else 1
             if "burst" in said.cues and "times" not in said.cues and not said.counts_bursts:
                 break
+        while first.deed in AIMED and self._has_label_left(clause):
+            self._add(clause, said, options)
+
+    def _has_label_left(self, clause: Clause) -> bool:
+        """Tell whether a clause's labelled dice are for more deeds than have been read: “Shot 1: 18. Shot 2: 7”."""
+        labels = [word.label for word in clause.dice]
+        sharing = [found for other, found in self._deeds.items() if other is clause or not other.dice]
+        # A deed that the GM has left out keeps its place.
+        wanted = [_dice_of(deed.readings[0].command) for deeds in sharing for deed in deeds]
+        is_short = len(labels) > sum(wanted) and len(set(labels)) > sum(map(bool, wanted))
+        return any(labels) and is_short and len(self._deeds[clause]) < _MOST_REPEATS
 
     def _implied_move(self, ranker: Ranker, option: RankedOption) -> RankedOption | None:
         """Return the move that a deed takes for granted: “I knife the sniper”, said from the yard."""
@@ -277,8 +299,14 @@ class TurnReader:
         """Give each clause the dice that stand with it. If they are too many, the earlier deeds take theirs first."""
         shares: dict[int, list[Called]] = {}
         waiting: list[ReadDeed] = []
+        has_labels = any(word.label for clause in clauses for word in clause.dice)
 
         def deal(words: Sequence[Word], takers: Sequence[ReadDeed]) -> None:
+            rows = [list(row) for _label, row in groupby(words, key=lambda word: word.label)]
+            if len(rows) == len(takers) > 1 and all(word.label for word in words):
+                for row, deed in zip(rows, takers, strict=True):
+                    deal(row, [deed])
+                return
             dice = [word.die for word in words if word.die]
             for deed in takers:
                 wanted = _dice_wanted(deed) - len(shares.setdefault(id(deed), []))
@@ -297,8 +325,6 @@ class TurnReader:
         deal(loose_dice, [deed for deed in deeds if _dice_wanted(deed) and not shares.get(id(deed))])
         for deed in deeds:
             dice = shares.get(id(deed), [])
-            deed.readings = [
-                reading._replace(command=_with_dice(reading.command, deed.actor, dice)) for reading in deed.readings
-            ]
+            deed.readings = [_rolled(reading, deed.actor, dice, has_labels) for reading in deed.readings]
             if deed.command is not None:
                 deed.command = _with_dice(deed.command, deed.actor, dice)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tracker.dice import Called
 from tracker.text.grammar.vocabulary.small_words import NUMBERS, REPEATS, ordinal
-from tracker.text.reader.words import PREPOSITIONS, Word
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 _SIDES = 20
 _HIGHEST_TOTAL = 60
@@ -17,6 +17,10 @@ _NEARBY = 30
 # The most letters in a name such as «АК-47».
 _LONGEST_MODEL = 3
 _MOST_COPIES = 6
+_BURSTS = ("очереди", "очередями", "bursts")
+_NUMBER_SIGNS = ("no", "#", "№", "номер", "number")
+# The cues of the words that a label may number.
+_LABELLED = word_set("attack strike shoot burst times shots die throw dodge block defend damage toughness measure")
 _FACES = (
     "один/единица/единичка/one два/двойка/two три/тройка/three четыре/четверка/four "
     "пять/пятерка/five шесть/шестерка/six "
@@ -45,7 +49,7 @@ def _value(word: Word) -> int | None:
 
 def _is_counted(word: Word) -> bool:
     """Tell whether a number before this word counts shots, blows or things."""
-    return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues or word.text in ("очереди", "bursts"))
+    return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues or word.text in _BURSTS)
 
 
 def _counts_people(word: Word, previous: Word) -> bool:
@@ -102,7 +106,7 @@ def _is_count(number: int, previous: Word, following: Word) -> bool:
     """Tell whether a number counts shots or times: “3 rounds”, “a burst of 3”, “all 3”."""
     if previous.previous in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT:
         return True
-    has_noun = _is_counted(following) and "die" not in previous.cues
+    has_noun = _is_counted(following) and "die" not in previous.cues and "label" not in following.cues
     return number < 10 and (has_noun or previous.text in ("все", "all"))
 
 
@@ -144,14 +148,56 @@ def _word_after(words: Sequence[Word], place: int) -> Word:
     return following
 
 
+def _label_at(words: Sequence[Word], place: int) -> tuple[int, int, int] | None:
+    """Return the number of what looks like a label, such as «Атака 1», «1-й удар» or “2”, with its start and end."""
+    word = words[place]
+    place_in_row = ordinal(word.text.replace("-", ""))
+    if place_in_row and _word_after(words, place).cues & _LABELLED and word.previous not in PREPOSITIONS:
+        return place_in_row, place, place + 2
+    if not re.fullmatch("[1-9]", word.text):
+        return None
+    if not place or words[place - 1].text in "\n;.,":
+        return int(word.text), place, place + 1
+    start = place - 2 if place > 1 and words[place - 1].text in _NUMBER_SIGNS else place - 1
+    is_numbered = words[start].cues & _LABELLED and not words[start].verb and not words[start].people
+    return (int(word.text), start, place + 1) if is_numbered else None
+
+
+def _mark_labels(words: Sequence[Word]) -> None:
+    """Find the labels of a list. A lone «атака 5: мимо» or «очередь 3: 14, 6, 17» is none."""
+    found = filter(None, (_label_at(words, place) for place in range(len(words))))
+    labels = [label for label in found if label[2] < len(words) and words[label[2]].text in ":-=("]
+    numbers = {number for number, _start, _end in labels}
+    for number, start, end in labels:
+        after = takewhile(lambda word: word.text not in "\n;." and word.label is None, words[end + 1 :])
+        figures = list(takewhile(lambda word: not word.text.isalpha() or word.cues & {"and", "die"}, after))
+        has_dice = any(word.text.isdecimal() for word in figures)
+        is_ordinal = not words[end - 1].text.isdecimal()
+        is_in_list = numbers >= {1, 2, number - 1 or 1}
+        is_burst = "burst" in words[start].cues and number > 1
+        is_face = not has_dice and (number > 2 or "die" in words[start].cues)
+        is_clear = words[end].text == ":" and not is_burst and not is_face and (number <= 2 or end - start > 1)
+        has_sign = end - start > 2
+        if (is_ordinal and has_dice) or (not is_ordinal and (is_in_list or is_clear or has_sign)):
+            is_attack = cues_in(words[start:end]).isdisjoint(("damage", "toughness", "dodge", "block", "defend"))
+            for word in figures if is_attack else ():
+                word.label = number
+            for word in words[start:end]:
+                word.label = number
+                word.cues = (word.cues - {"not"}) | {"label"}
+
+
 def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int], bool]) -> None:
     """Set each number's `copy`, `count` or `die`. `is_copy` tells whether a word names one who has that number."""
+    _mark_labels(words)
     dice: list[tuple[Word, int]] = []
     for place, word in enumerate(words):
         previous = words[max(0, place - 1)]
         following = _word_after(words, place)
         number = _value(word)
         place_in_row = ordinal(word.text.replace("-", ""))
+        if "label" in word.cues:
+            continue
         if re.fullmatch(r"[xх×]\d|\d[xх×]", word.text):
             word.count = int(word.text.strip("xх×"))
         elif word.text in REPEATS:
@@ -164,7 +210,7 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
             _mark_ordinal(word, place_in_row, following)
         elif number is None:
             continue
-        elif previous.text in ("no", "#", "№", "номер", "number") or is_copy(_name_before(words, place), number):
+        elif previous.text in _NUMBER_SIGNS or is_copy(_name_before(words, place), number):
             word.copy_number = number
         elif _is_part_of_name(words, place):
             continue

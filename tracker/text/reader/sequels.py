@@ -31,7 +31,7 @@ def restates(
         return False
     if last.option.deed == "ready":
         return _says_what_is_readied(last, fragment, option)
-    if "again" in fragment.cues:
+    if "again" in fragment.cues or ("label" in fragment.cues and last.dice):
         return False
     if option.deed == last.option.deed == "act":
         return True

@@ -23,7 +23,8 @@ def word_set(text: str) -> frozenset[str]:
 
 
 _TOKEN = re.compile(
-    r"\d*[dдк]20\b|[xх×]\d\b|\d[xх×](?!\w)|\d{1,9}(?:-?(?:го|му|ой|й|st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][a-z]+)?|\S|\n",
+    r"\d*[dдк]20\b|[xх×]\d\b|\d[xх×](?!\w)|\d-(?:а?я|у?ю|[ыи]й)\b"
+    r"|\d{1,9}(?:-?(?:го|му|ой|й|st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][a-z]+)?|\S|\n",
     re.I,
 )
 _VERB_PREFIX = re.compile("подо?|пере|при|про|ра[зс]|ото?|об|по|за|на|вы|в[озс]?|до|со?|и[зс]|[уо]")
@@ -90,6 +91,10 @@ class Word:
     copy_number: int | None = None
     count: int | None = None
     die: Called | None = None
+    # In «Атака 2: 7, 20», the label's number. The label's words have it, and so do the dice right after them.
+    label: int | None = None
+    # The attacks of a volley that it names by their attacker or weapon, counting from 0.
+    attacks: tuple[int, ...] = ()
 
     @property
     def is_mark(self) -> bool:
