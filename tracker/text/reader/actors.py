@@ -1,6 +1,7 @@
 """Say who does each fragment: the author, a companion who is given an order, or someone else."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
@@ -55,7 +56,7 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
             fragment.is_order = True
         elif subject and _is_author(subject, fragments[place : place + 2], scene):
             actor = scene.author
-            subject.people = {}
+            _forget_name(fragment, subject, scene)
         elif "me" in fragment.cues or "first" in fragment.verbs or "take-this" in fragment.cues:
             actor = scene.author
         elif subject and (max(subject.people.values()) >= OF_ITS_KIND or not is_story):
@@ -67,9 +68,25 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
             actor = None
         elif is_more_orders or ("order" in fragment.verbs and actor == scene.author and len(fragments) > 1):
             actor = ordered
+        for word in fragment.words:
+            if _is_late_subject(word, fragment, scene):
+                _forget_name(fragment, word, scene)
         fragment.actor = scene.author if actor is None else actor
         if actor is None or _is_not_own(fragment, scene, is_story):
             fragment.mood = "talk"
+
+
+def _forget_name(fragment: Fragment, subject: Word, scene: Scene) -> None:
+    """Let the author's name, as a subject, speak for no target, ability or deed."""
+    words = fragment.words[fragment.words.index(subject) :]
+    name = list(takewhile(lambda word: scene.author in word.people and word.previous not in PREPOSITIONS, words))
+    # In «Огненный шар летит» the first word is the ability's, even if the author is Огненный Джо.
+    things_after = {key for word in words[len(name) : len(name) + 1] for key in word.things}
+    for word in name:
+        if word.people[scene.author] > OF_ITS_KIND or len(name) > 1:
+            word.things = {key: sureness for key, sureness in word.things.items() if key in things_after}
+            word.cues = frozenset()
+        word.people = {}
 
 
 def _is_author(name: Word, pair: Sequence[Fragment], scene: Scene) -> bool:
@@ -78,6 +95,12 @@ def _is_author(name: Word, pair: Sequence[Fragment], scene: Scene) -> bool:
         return False
     has_gear = any(word.things for fragment in pair for word in fragment.words)
     return has_gear or name.people[scene.author] == max(name.people.values())
+
+
+def _is_late_subject(word: Word, fragment: Fragment, scene: Scene) -> bool:
+    """Tell whether a word is the author's name after its verb: «перекрестился отец Павел»."""
+    is_subject = "nomn" in word.lexeme.tags and "accs" not in word.lexeme.any_tags and "told" in fragment.verbs
+    return is_subject and word.people.get(scene.author, 0) >= NEAR
 
 
 def _heads_list(pair: Sequence[Fragment], name: Word, scene: Scene) -> bool:

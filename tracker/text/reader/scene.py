@@ -224,6 +224,8 @@ class Scene:
             (who, plain(key).rstrip("ая")) for who in self.seen - self.friends for key in state[who].sheet.weapons
         ]
         self._pet_names = [(who, plain(state[who].name)) for who in self.companions]
+        names = ((who, plain(state[who].name).split()) for who in self.seen if state[who].sheet.player)
+        self._full_names = [(who, name) for who, name in names if len(name) > 1 and name[-1].isalpha()]
         self._people: Names[int] = Names()
         self._things: Names[str] = Names(are_deeds=True)
         self._zones: Names[str] = Names()
@@ -282,6 +284,7 @@ class Scene:
             word.people = twin.people
             word.things = twin.things
             word.zones = twin.zones
+        self._read_full_names(words)
         for word in words:
             if (word.people or word.zones) and not word.cues & {"cut", "stab", "go", "throw", "heal", "shoot"}:
                 # «Борю» is Boris, and no verb.
@@ -292,6 +295,17 @@ class Scene:
         self._read_initials(words)
         mark_numbers(text, words, self._is_copy)
         return words
+
+    def _read_full_names(self, words: Sequence[Word]) -> None:
+        """Let the words of a player's whole name mean nothing else: “Shield Maiden” casts no shield."""
+        texts = [word.text for word in words]
+        for who, name in self._full_names:
+            starts = (place for place in range(len(words)) if texts[place : place + len(name)] == name)
+            for word in (word for start in starts for word in words[start : start + len(name)]):
+                word.people = {who: EXACT}
+                word.things = {}
+                word.zones = {}
+                word.cues = frozenset()
 
     def _read_initials(self, words: Sequence[Word]) -> None:
         """Let the letter of «Б2» or “B-2” name the copies whose name begins so."""
