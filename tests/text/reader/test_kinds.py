@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import Fight, scenario_of
 from tools.reading_score import fight_for
+from tracker.fight.commands import Cast
 from tracker.session.players.written import WrittenTurn
 from tracker.storage.scenario.reading import read_scenario
 
@@ -243,3 +245,70 @@ def test_the_dead_are_no_other_target():
 )
 def test_what_another_is_asked_to_do_is_not_the_authors_deed(author, text, lines):
     assert lines_of(author, text, ENGLISH_YARD if author.isascii() else YARD) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "dice"),
+    [
+        ("Стреляю в снайпера двумя очередями.\nАтака 1: 18, 11\nАтака 2: 7, 20", [[18, 11], [7, 20]]),
+        ("Стреляю в снайпера. 1-й выстрел: 18, 2-й выстрел: 7", [[18], [7]]),
+        ("Бью пса ножом. 1-я атака: 18, 2-я атака: 2", [[18], [2]]),
+        ("Стреляю в снайпера\nВыстрел №1 — 18\nВыстрел №2 — 7", [[18], [7]]),
+        ("Стреляю в снайпера\n1: 18\n2: 7", [[18], [7]]),
+        ("Атака 1: в снайпера, 18\nАтака 2: в бандита 2, 7", [[18], [7]]),
+        ("Стреляю в снайпера, на кубе 1: провал", [[1]]),
+        ("Стреляю в снайпера, атака 5: мимо", [[5]]),
+        ("I shoot the sniper. Shot 1: 18. Shot 2: 7", [[18], [7]]),
+        ("I shoot the sniper, then the hound. Attack #1 - 18, attack #2 - 7", [[18], [7]]),
+        ("I shoot the sniper, 18. Shot 2: 7", [[18], [7]]),
+    ],
+)
+def test_a_labels_number_is_no_die(text, dice):
+    scenario, author = (ENGLISH_YARD, "Boris") if text.isascii() else (YARD, "Борис")
+    turn = WrittenTurn(fight_for(scenario, {"id": 1, "author": author}), text)
+    rolled = [own for command in turn.commands for own in command.given.by_roller.values()]
+    assert [[die.number for die in own] for own in rolled] == dice
+    assert len(turn.deeds) == len(dice) and not any(deed.readings[0].is_guess for deed in turn.deeds)
+
+
+PARISH = """combatant = [
+    { name = "Лёва", side = "us", player = true, initiative = 20 },
+    { name = "Отец Павел", handle = "@batyushka", side = "us", player = true, abilities = "shield", initiative = 9 },
+    { name = "Shield Maiden", handle = "@sm_7", side = "us", player = true, abilities = "shield", initiative = 8 },
+    { name = "Мельник", side = "foes", initiative = 5 },
+]"""
+
+
+def in_the_parish(text):
+    return WrittenTurn(Fight("start", scenario=scenario_of(PARISH)).session, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "author", "is_assumed"),
+    [
+        ("batyushka\nСегодня, 14:32\nбью мельника", 1, False),
+        ("batyushka написал(а):\nбью мельника", 1, False),
+        ("sm_7 wrote:\nI take cover", 2, False),
+        ("sm_7\nToday at 2:32 PM\nI take cover", 2, False),
+        ("stranger\n12 мая 2024, 14:32\nОтец Павел ударил мельника", 1, False),
+        ("бью мельника", 0, True),
+    ],
+)
+def test_a_forums_heading_names_the_author(text, author, is_assumed):
+    turn = in_the_parish(text)
+    assert (turn.author, turn.is_author_assumed, len(turn.deeds)) == (author, is_assumed, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Отец Павел перекрестился.",
+        "@batyushka: Перекрестился отец Павел.",
+        "@batyushka: бью мельника",
+        "Shield Maiden sighs.",
+        "@sm_7: I take cover",
+    ],
+)
+def test_the_authors_name_speaks_for_no_ability(text):
+    turn = in_the_parish(text)
+    assert not any(isinstance(deed.readings[0].command, Cast) for deed in (*turn.deeds, *turn.passed_over))

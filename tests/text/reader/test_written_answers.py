@@ -120,3 +120,111 @@ def test_a_lone_die_is_found(text):
 @pytest.mark.parametrize("text", ["буду через 10 минут", "а сколько надо выкинуть, 12?", "is 12 enough?"])
 def test_a_number_in_mere_talk_is_no_answer(text):
     assert not WrittenTurn(asked_for_a_die().session, text).commands
+
+
+# The miller fires twice. Then come two blows from each farmhand, and two from the hag.
+MILL = """
+weapon."{gun}" = {{ range = "ranged", lethality = 5 }}
+weapon."{fork}" = {{ range = "melee", lethality = 5 }}
+weapon."{claws}" = {{ range = "melee", lethality = 5 }}
+template.foe = {{ side = "foes", defence = "never", actions = 2, dexterity = 9, tactics = "all-out" }}
+combatant = [
+    {{ name = "Ann", side = "us", player = true, armour = 12, endurance = 9, initiative = 20 }},
+    {{ name = "{miller}", template = "foe", weapons = "{gun}", initiative = 9 }},
+    {{ name = "{hand}", template = "foe", weapons = "{fork}", initiative = 7, count = 2 }},
+    {{ name = "{hag}", template = "foe", weapons = "{claws}", initiative = 5 }},
+]"""
+MILLS = {
+    True: MILL.format(gun="shotgun", fork="pitchfork", claws="claws", miller="Miller", hand="Farmhand", hag="Hag"),
+    False: MILL.format(gun="обрез", fork="вилы", claws="когти", miller="Мельник", hand="Батрак", hag="Кикимора"),
+}
+
+
+def at_the_mill(text):
+    fight = ambush(ask="players", opening="next", scenario=MILLS[text.isascii()])
+    return fight, WrittenTurn(fight.session, text)
+
+
+def defences_of(turn):
+    answer = turn.deeds[0].command
+    listed = "".join(defence.kind[0] for defence in (answer.defence, *answer.later_defences))
+    return listed.ljust(8, answer.rest_defence.kind[0] if answer.rest_defence else ".")
+
+
+@pytest.mark.parametrize(
+    ("text", "defences"),
+    [
+        ("от кикиморы уворачиваюсь (14 и 9), а выстрелы мельника терплю, вилы тоже терплю", "uuuuuudd"),
+        ("от обоих выстрелов не защищаюсь, вилы блокирую, от когтей уворот 14 и 9", "uubbbbdd"),
+        ("от второго батрака отбиваться не буду, от остальных уворот", "dddduudd"),
+        ("батрака 1 блокирую, остальное терплю", "uubbuuuu"),
+        ("от второй атаки кикиморы уворот 14, остальное терплю", "uuuuuuud"),
+        ("от последнего выстрела уворот 14, остальное терплю", "uduuuuuu"),
+        ("уворачиваюсь от всех, кроме мельника", "uudddddd"),
+        ("уворачиваюсь от мельника и от кикиморы, батраков терплю", "dduuuudd"),
+        ("выстрелы терплю, от ударов уворачиваюсь", "uudddddd"),
+        ("Уворот 14 и 9, от кикиморы. Остальное терплю", "uuuuuudd"),
+        ("Мельник — уворот 14 и 9. Остальное терплю", "dduuuuuu"),
+        ("от мельника уворот, дальше от батраков не защищаюсь", "dduuuu.."),
+        ("Уворот 14. Дальше не дёргаюсь", "duuuuuuu"),
+        ("уворот 14, больше не защищаюсь", "duuuuuuu"),
+        ("Кикимора визжит, пули свистят. Уворот 14", "d......."),
+        ("Атака 1: уворот 14\nАтака 2: терплю\nАтака 3: уворот 9", "dud....."),
+        ("I dodge the hag (14, 9), block the farmhands and take the miller's shots", "uubbbbdd"),
+        ("Miller: dodge 14 9. Farmhands: block. Hag: no defence", "ddbbbbuu"),
+        ("Мельник - уворот\nБатраки - блок\nКикимора - терплю", "ddbbbbuu"),
+        ("dodge the claws 14 9, take the rest", "uuuuuudd"),
+        ("I block the second farmhand and dodge the others", "ddddbbdd"),
+        ("dodge all but the shots", "uudddddd"),
+        ("I dodge 14, after that I just stand there", "duuuuuuu"),
+        ("Shot 1: dodge 14. Shot 2: dodge 9", "dd......"),
+    ],
+)
+def test_a_defence_goes_to_the_attacks_that_it_names(text, defences):
+    _fight, turn = at_the_mill(text)
+    assert (defences_of(turn), turn.deeds[0].readings[0].is_guess) == (defences, False)
+    assert turn.attacks_left_open() == defences.count(".")
+    assert [die.number for die in turn.deeds[0].command.dice] == [die for die in (14, 9) if str(die) in text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "от кикиморы уворачиваюсь, 14 и 9",
+        "от страхолюдины уворачиваюсь 14, остальное терплю",
+        "от когтей мельника уворот 14, остальное терплю",
+        "уворот 14, выстрелы терплю",
+        "от первого батрака блок, от второго уворот, остальное терплю",
+        "от выстрела уворачиваюсь 14",
+        "I let the miller shoot, dodge the rest",
+        "I block the third farmhand, take the rest",
+    ],
+)
+def test_a_defence_that_may_be_for_other_attacks_is_a_guess(text):
+    _fight, turn = at_the_mill(text)
+    assert turn.deeds[0].readings[0].is_guess
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Уворот 14, дальше терплю. Урон киньте за меня",
+        "всё терплю, урон бросайте сами",
+        "I take them all, roll the damage for me",
+        "dodge 14, take the rest. Can you roll damage?",
+    ],
+)
+def test_dice_may_be_left_to_the_tracker(text):
+    fight, turn = at_the_mill(text)
+    assert fight.session.read(turn.line_of(turn.deeds[0], turn.commands[0])).command == turn.commands[0]
+    assert not confirm(fight, text).session.question
+
+
+def test_a_player_who_will_roll_later_keeps_the_dice():
+    fight, _turn = at_the_mill("всё терплю, урон кину сам")
+    assert confirm(fight, "всё терплю, урон кину сам").session.question
+
+
+@pytest.mark.parametrize("text", ["киньте за меня", "roll for me please"])
+def test_a_lone_die_may_be_left_to_the_tracker(text):
+    assert not confirm(asked_for_a_die(), text).session.question

@@ -63,3 +63,8 @@ def test_an_answer_to_a_volley_is_worded_attack_by_attack_and_has_no_form(tmp_pa
     shown = hands.shows("overlay", 100, 20)
     assert "1) no defence · 2) dodge 15 4 · the rest: no defence · damage 9" in shown
     assert "e" not in dict(hands.page.mode.hints())
+    assert "unanswered" not in shown and "a guess" not in shown
+    hands.page.paste("I dodge the first (15, 4), roll the damage for me")
+    shown = hands.shows("overlay", 100, 20)
+    assert "leaves unanswered: 2" in shown and "the tracker rolls the other dice" in shown
+    assert hands.page.mode.view(100, 20).title == "Ann writes (a guess)"

@@ -16,9 +16,11 @@ from tracker.session.changed_actors import DEEDS
 from tracker.session.players.seats import player_of
 from tracker.session.players.signatures import with_names_for_handles
 from tracker.session.session import Session
+from tracker.session.volleys.answering import volley_answerer, with_volley_answer
 from tracker.text.grammar import verb_and_details, write
 from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
+from tracker.text.reader.posts import with_plain_heading
 from tracker.text.reader.reader import TextReader, require_short, signed_by
 from tracker.text.reader.readings import DeedKey, ReadDeed
 
@@ -35,20 +37,23 @@ class WrittenTurn:
         self._state = session.expected_state
         self._players = PlayersView(session.history).filter
         self.text = text
-        self._named_text = with_names_for_handles(text, self._state)
+        self._named_text = with_names_for_handles(with_plain_heading(text), self._state)
         self._chosen: dict[DeedKey, c.Command | None] = {}
         self.deeds: list[ReadDeed] = []
         asked = session.question.who if session.question else None
         if author is None:
             author = signed_by(self._named_text, self._state, self._players)
+        is_assumed = author is None
         candidates = (author, asked, fallback, self._state.active)
         author = next((who for who in candidates if who is not None and who < len(self._state.roster)), None)
         if author is None:
             raise CommandError("no-author", _("It is nobody's turn. Begin the text with its author's name."))
-        self.set_author(author)
+        self.set_author(author, is_assumed)
 
-    def set_author(self, author: int) -> None:
+    def set_author(self, author: int, is_assumed: bool = False) -> None:
         self.author = author
+        # Neither the text nor the GM has said who it is.
+        self.is_author_assumed = is_assumed
         self._chosen = {}
         self._reader = TextReader(self._named_text, author, self._session.history, self._state, self._players)
         self._read()
@@ -72,6 +77,27 @@ class WrittenTurn:
     def leaves_unanswered(self) -> bool:
         """Whether the author is asked something, and the text has no answer."""
         return bool(self._questions()) and not any(isinstance(deed.command, Answer) for deed in self.deeds)
+
+    def attacks_left_open(self) -> int:
+        """Count the attacks that will still wait for a defence after the text's answer."""
+        answer = next((command for command in self.commands if isinstance(command, Answer)), None)
+        if answer is None or answer.defence is None:
+            return 0
+        session = self._session
+        asked = [
+            place
+            for place, pending in enumerate(session.agenda.waiting)
+            if pending.question and (pending.question.who, pending.question.kind) == (answer.who, CHOICE)
+        ]
+        try:
+            who = volley_answerer(session.history, answer, session.question)
+            if who is None:
+                return len(asked[1:])
+            waiting = with_volley_answer(session.history, session.heading.seed, answer, who).waiting
+        except CommandError:
+            # The refusal will say what is wrong.
+            return 0
+        return sum(all(reply.who != who for reply in waiting[place].replies) for place in asked)
 
     def _questions(self) -> list[Question]:
         """List what is asked of the author and of the author's companions."""

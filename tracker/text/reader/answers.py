@@ -18,7 +18,18 @@ from tracker.fight.session_commands import Answer
 from tracker.fight.state import Combatant
 from tracker.text.grammar import parse
 from tracker.text.grammar.vocabulary.small_words import is_body_part
-from tracker.text.reader.attack_places import count_in, mark_attack_numbers, places_in, says_which
+from tracker.text.reader.attack_places import (
+    AGAINST,
+    OpenAttack,
+    count_in,
+    mark_attack_numbers,
+    mark_named_attacks,
+    mixes_names_and_numbers,
+    places_in,
+    says_others,
+    says_which,
+)
+from tracker.text.reader.evidence import has_verb, is_unknown
 from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.readings import Reading
 from tracker.text.reader.words import Word, cues_in, word_set
@@ -35,6 +46,9 @@ _DEFENCE_CUES: dict[str, tuple[DefenceKind, int]] = {
 }
 _STRIKING = word_set("attack strike cut stab bash cast use")
 _PHYSICAL_ATTACKS = word_set("attack strike cut stab bash")
+_DEFENDING = word_set("dodge block deflect defend sidestep protect")
+_ONWARD = word_set("дальше далее больше more anymore further")
+_HANDING_OVER = word_set("за-меня for-me сами трекер tracker you")
 _TAKING = word_set("принимать принять ловить take meet")
 _BLOCKERS = word_set("kind:sword kind:knife kind:club kind:axe kind:spear kind:shield")
 _ARMOUR = word_set("броня доспех armour armor")
@@ -75,7 +89,7 @@ def _puts_weapon_in_the_way(fragment: Fragment) -> bool:
 
 
 def _is_denial(fragment: Fragment) -> bool:
-    return fragment.mood == "negated" and bool(fragment.cues & {"dodge", "block", "defend", "sidestep", "protect"})
+    return fragment.mood == "negated" and bool(fragment.cues & _DEFENDING)
 
 
 def _mark_counters(fragments: Sequence[Fragment]) -> None:
@@ -171,6 +185,9 @@ def _defences_in(fragments: Sequence[Fragment]) -> list[_StatedDefence]:
     defences: list[_StatedDefence] = []
     opening: list[Fragment] = []
     for fragment in fragments:
+        if opening and defences and _ends_sentence_of(opening, defences[-1], fragment):
+            defences[-1].fragments += opening
+            opening = []
         points = _defence_points([fragment])
         has_place = says_which(fragment.words)
         is_taken = fragment.cues & {"no", "not"} or _says_take(fragment)
@@ -190,6 +207,12 @@ def _defences_in(fragments: Sequence[Fragment]) -> list[_StatedDefence]:
     return defences
 
 
+def _ends_sentence_of(opening: Sequence[Fragment], defence: _StatedDefence, following: Fragment) -> bool:
+    """Tell whether a place is that of the defence before it: «Уворот 14, от кикиморы. Выстрелы терплю»."""
+    is_last = defence.fragments[-1].sentence == opening[-1].sentence != following.sentence
+    return is_last and not says_which(defence.words)
+
+
 def _adds_place(fragment: Fragment, defence: _StatedDefence) -> bool:
     """Tell “dodge the first and the third” from “dodge the first, 15, and the third — block”."""
     if "except" in fragment.cues:
@@ -207,7 +230,7 @@ def _share_attacks(defences: Sequence[_StatedDefence], rolls: Sequence[int]) -> 
     for defence, places in sorted(zip(defences, named, strict=True), key=lambda pair: -len(pair[1])):
         owners.update((place, defence) for place in places if place < attacks)
     for defence, places in zip(defences, named, strict=True):
-        if places or _is_for_rest(defence):
+        if places or _is_for_rest(defence, defences):
             continue
         free = [place for place in range(attacks) if place not in owners]
         count = count_in(defence.words) or 1
@@ -216,13 +239,36 @@ def _share_attacks(defences: Sequence[_StatedDefence], rolls: Sequence[int]) -> 
             count += 1
         owners.update((place, defence) for place in free[:count])
     for defence, places in zip(defences, named, strict=True):
-        if not places and _is_for_rest(defence):
+        if not places and _is_for_rest(defence, defences):
             owners = dict.fromkeys(range(attacks), defence) | owners
     return dict(sorted(owners.items()))
 
 
-def _is_for_rest(defence: _StatedDefence) -> bool:
-    return bool(cues_in(defence.words) & {"rest", "both"})
+def _is_for_rest(defence: _StatedDefence, defences: Sequence[_StatedDefence]) -> bool:
+    """Tell whether a defence is for all that is left: «остальные терплю», or a closing «дальше не дёргаюсь»."""
+    cues = cues_in(defence.words)
+    if cues & {"rest", "both"}:
+        return True
+    goes_on = any(word.text in _ONWARD for word in defence.words) or ("then" in cues and defence.kind == "undefended")
+    return goes_on and defence is defences[-1] and not count_in(defence.words)
+
+
+def _is_in_doubt(defences: Sequence[_StatedDefence], attacks: int) -> bool:
+    """Tell whether the defences may be meant for other attacks than they have been given."""
+    words = [word for defence in defences for word in defence.words]
+    if len(defences) == 1 and says_others(words):
+        # The words about the first attacks were not understood.
+        return True
+    if not any(word.attacks for word in words):
+        return False
+    named = [places_in(defence.words, attacks) for defence in defences]
+    for defence, places in zip(defences, named, strict=True):
+        if places and (named.count(places) > 1 or 0 < len(defence.dice) < len(places)):
+            return True
+        if not places and not _is_for_rest(defence, defences):
+            return True
+    # In «от первого батрака…, от второго…» the number may be a copy's.
+    return mixes_names_and_numbers(words)
 
 
 def _needing_dice(defences: Sequence[_StatedDefence]) -> list[_StatedDefence]:
@@ -253,8 +299,8 @@ def _share_dice(
     return shares
 
 
-def _volley_answer(who: int, fragments: Sequence[Fragment], rolls: Sequence[int]) -> Answer | None:
-    """Read a defence for each attack. One that the words skip is undefended."""
+def _volley_answer(who: int, fragments: Sequence[Fragment], rolls: Sequence[int]) -> Reading | None:
+    """Read a defence for each attack. One that the words skip is undefended, as a guess."""
     attacks = len(rolls)
     defences = _defences_in(fragments)
     owners = _share_attacks(defences, rolls)
@@ -271,12 +317,14 @@ def _volley_answer(who: int, fragments: Sequence[Fragment], rolls: Sequence[int]
     ]
     called += [(die, kind) for die, kind in _dice_in(fragments) if kind]
     later_dice = tuple(len(shares.get(place, ())) for place in listed[1:])
-    return replace(
+    answer = replace(
         _answer(who, first, called),
         later_defences=tuple(Defence(kind) for kind in later),
         later_dice=later_dice if any(later_dice) else (),
         rest_defence=Defence("undefended") if takes_rest and len(listed) < attacks else None,
     )
+    skips_one = len(owners) < len(listed) and not takes_rest
+    return Reading(answer, is_guess=skips_one or _is_in_doubt(defences, attacks))
 
 
 def _reacts(fragments: Sequence[Fragment], ability: str | None) -> bool | None:
@@ -298,8 +346,37 @@ def _is_question(fragment: Fragment) -> bool:
     return "question" in fragment.cues or (has_words and fragment.has_question_mark)
 
 
-def answers_in(fragments: Sequence[Fragment], question: Question, rolls: Sequence[int]) -> list[Reading]:
-    """List what the fragments may answer, best first. `rolls` has the defence dice of each open attack."""
+def _hands_dice_over(fragment: Fragment) -> bool:
+    """Tell whether a fragment asks the GM to roll: «урон киньте за меня», “roll the damage for me”."""
+    texts = {text for word in fragment.words for text in (word.text, f"{word.previous}-{word.text}")}
+    is_asked = texts & _HANDING_OVER or any(word.verb == "order" and "throw" in word.cues for word in fragment.words)
+    is_own = "first" in fragment.verbs or fragment.cues & {"not", "question"}
+    return bool(is_asked and fragment.cues & {"die", "throw", "damage"}) and not is_own and not fragment.dice
+
+
+def answers_in(fragments: Sequence[Fragment], question: Question, attacks: Sequence[OpenAttack]) -> list[Reading]:
+    """List what the fragments may answer, best first."""
+    requests = [fragment for fragment in fragments if _hands_dice_over(fragment)]
+    stated = [part for part in fragments if part not in requests or part.cues & {"dodge", "block", "undefended"}]
+    readings = _stated_answers(stated, question, attacks)
+    if not requests or question.kind == REACTION:
+        return readings
+    if not readings and question.is_die and not attacks:
+        readings = [Reading(Answer(who=question.who))]
+    is_only_damage = all("damage" in request.cues for request in requests)
+    handed_over = []
+    for reading in readings:
+        answer = reading.command
+        assert isinstance(answer, Answer)
+        # The tracker will roll a missing defence die too, which may be more than was asked.
+        defences = [defence for defence in (answer.defence, *answer.later_defences) if defence]
+        needed = sum(defence.kind != "undefended" for defence in defences) or question.kind == "defence"
+        is_guess = reading.is_guess or (is_only_damage and len(answer.dice) < needed)
+        handed_over.append(Reading(replace(answer, rest=True), is_guess=is_guess))
+    return handed_over
+
+
+def _stated_answers(fragments: Sequence[Fragment], question: Question, attacks: Sequence[OpenAttack]) -> list[Reading]:
     who = question.who
     if question.kind == REACTION:
         reacts = _reacts(fragments, question.ability)
@@ -308,30 +385,52 @@ def answers_in(fragments: Sequence[Fragment], question: Question, rolls: Sequenc
         yes = replace(_answer(who, None, _dice_in(fragments)), reacts=True)
         no = Answer(who=who, reacts=False)
         return [Reading(yes), Reading(no)] if reacts else [Reading(no), Reading(yes)]
-    if not rolls and question.kind != CHOICE:
+    if not attacks and question.kind != CHOICE:
         asking = {part.sentence for part in fragments if _is_question(part)}
         stated = [part for part in fragments if part.mood != "talk" or part.sentence not in asking]
         answer = _answer(who, None, _dice_in(stated))
         return [Reading(answer)] if answer.dice else []
-    return _defence_readings(who, fragments, rolls)
+    return _defence_readings(who, fragments, attacks)
 
 
-def _defence_readings(who: int, fragments: Sequence[Fragment], rolls: Sequence[int]) -> list[Reading]:
+def _may_name_attacks(fragment: Fragment) -> bool:
+    """Tell «от кикиморы» and «выстрелы терплю» from colour, such as «кикимора прыгает»."""
+    if _defence_points([fragment]) or fragment.cues & {"no", "not"} or _says_take(fragment):
+        return True
+    words = fragment.words
+    is_plain = any(word.text in AGAINST for word in words) or not any(map(is_unknown, words))
+    return is_plain and not has_verb(words)
+
+
+def _mark_headed_defences(fragments: Sequence[Fragment]) -> None:
+    """In «Мельник: блок» the defence is the author's, though the name stands as a subject would."""
+    for name, fragment in pairwise(fragments):
+        is_bare = all(word.people or word.copy_number for word in name.words) and name.sentence == fragment.sentence
+        is_told = "told" in fragment.verbs or fragment.has_question_mark
+        if is_bare and not is_told and fragment.mood == "talk" and fragment.cues & _DEFENCE_CUES.keys():
+            fragment.mood = "negated" if "not" in fragment.cues else "done"
+
+
+def _defence_readings(who: int, fragments: Sequence[Fragment], attacks: Sequence[OpenAttack]) -> list[Reading]:
     """List every defence, after the answer to a whole volley if the words give one."""
+    _mark_headed_defences(fragments)
     _mark_counters(fragments)
     words = [word for fragment in fragments for word in fragment.words]
+    rolls = [attack.rolls for attack in attacks]
     whole_volley = None
+    doubts = []
     if len(rolls) > 1:
         mark_attack_numbers(words, len(rolls))
+        doubts = [mark_named_attacks(part.words, attacks) for part in fragments if _may_name_attacks(part)]
+        doubts.append(max(places_in(words, len(rolls)), default=0) >= len(rolls))
         whole_volley = _volley_answer(who, fragments, rolls)
     points = _defence_points(fragments) or _implied_defence(fragments)
     if not points and not (whole_volley and any(map(_says_take, fragments))):
         return []
-    answers = [whole_volley] if whole_volley else []
+    readings = [whole_volley] if whole_volley else []
     dice = _dice_in(fragments)
     for kind in sorted(_KINDS, key=lambda kind: -points[kind]):
         # With no defence, a die that was rolled for one would be taken for damage.
         kept = [(die, roll) for die, roll in dice if roll or kind != "undefended"]
-        answers.append(_answer(who, kind, kept))
-    names_missing_attack = len(rolls) > 1 and max(places_in(words, len(rolls)), default=0) >= len(rolls)
-    return [Reading(answer, is_guess=names_missing_attack) for answer in answers]
+        readings.append(Reading(_answer(who, kind, kept)))
+    return [reading._replace(is_guess=reading.is_guess or any(doubts)) for reading in readings]

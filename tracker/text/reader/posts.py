@@ -32,6 +32,11 @@ _TAG = re.compile(r"\[/?(?:[a-z]+|\*)(?:=[^\]\n]{0,80})?\]|</?[a-z]+(?: [^<>\n]{
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>|</p>|</li>|</summary>", re.I)
 _TIME = r"\[?(?:\d\d?[./]\d\d?[./]\d{2,4},? )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?\]?"
 _CHAT_LINE = re.compile(rf"{_TIME} ?-? ?<?([^:>\n]{{1,40}})[:>](.*)|([^:\n]{{1,40}}?),? \(?{_TIME}\)?(?::(.*))?", re.I)
+_STAMP_LINE = re.compile(
+    rf"^ *(?:(?:сегодня|вчера|today|yesterday|\d\d? \w+\.?(?: \d{{4}})?)[, ]+(?:в |at )?)?{_TIME} *(?:\r?\n|\Z)",
+    re.I | re.MULTILINE,
+)
+_WROTE = re.compile(r"\A(\s*\S+(?: \S+)??) (?:(?:на)?писал(?:а|\(а\))?|пишет|сказал\(а\)|wrote|writes) *:", re.I)
 _MARKER = re.compile(
     r"(?:^|(?<=[.!?] ))[ (\[]*(?:(?:моя|мой|мои|my) )?"
     r"(?:заявк[аи]|действи[яе]|итого?|ход|(?:по )?механик[ае]|мех|тех\w*|кратко|коротко|tl;? ?dr"
@@ -108,12 +113,23 @@ def _own_messages(text: str, is_other_player: NameTest) -> str:
     return "\n".join(lines)
 
 
-def speaker_of(text: str) -> str:
-    """Return the name over a chat's last message, or else the first words of the text, which may name its author."""
+def with_plain_heading(text: str) -> str:
+    """Leave only the nick of a forum's heading: take out «написал(а)», and lines that hold only a date and time."""
+    return _WROTE.sub(r"\1:", _STAMP_LINE.sub("", text))
+
+
+def signatures_of(text: str) -> list[str]:
+    """List what may name the author: the name over a chat's last message, and the words that open the text."""
     lines = _without_quotes(text).strip().split("\n")
     headers = filter(None, (_CHAT_LINE.fullmatch(line.strip()) for line in reversed(lines)))
     names = (header[1] or header[3] for header in headers)
-    return next((name for name in names if not re.search(r"(?i)bot\b|бот\b", name)), _TAG.sub("", lines[0])[:80])
+    speakers = [name for name in names if not re.search(r"(?i)bot\b|бот\b", name)]
+    openings = [_TAG.sub("", line)[:80] for line in lines if line.strip()]
+    # Under a nick that nobody has, the post begins on the next line.
+    has_heading = bool(openings) and (len(openings[0].split()) == 1 or _CHAT_LINE.fullmatch(openings[0]))
+    if len(speakers) > 1:
+        return speakers[:1]
+    return [*speakers, *openings[: 2 if has_heading else 1]]
 
 
 def _without_speech(text: str, is_companion: NameTest) -> str:

@@ -12,22 +12,25 @@ from tracker.fight.commands import Attack, innermost
 from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.language.i18n import _
+from tracker.text.language.labels import weapon_label
 from tracker.text.players.public_offers import LONGEST_TEXT
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.reader.actors import mark_actors
 from tracker.text.reader.answers import answers_in, exact_answer
+from tracker.text.reader.attack_places import AGAINST, OpenAttack
 from tracker.text.reader.clause_finder import ClauseFinder
 from tracker.text.reader.clauses import Clause
 from tracker.text.reader.deeds import TurnReader
 from tracker.text.reader.evidence import AIMED
 from tracker.text.reader.fragments import Fragment, cut_into_fragments
 from tracker.text.reader.moods import mark_moods
-from tracker.text.reader.posts import Passage, post_of, speaker_of
+from tracker.text.reader.posts import Passage, post_of, signatures_of
 from tracker.text.reader.ranking import Rankings
 from tracker.text.reader.readings import DeedKey, GmChoices, ReadDeed, Reading
 from tracker.text.reader.references import settle_references
 from tracker.text.reader.scene import NEAR, Scene
 from tracker.text.reader.senses import settle_senses
+from tracker.text.reader.words import Word
 
 LONGEST_POST = 20_000
 # Of a longer passage only the end is read, since that is where a story comes to its deeds.
@@ -50,7 +53,12 @@ def signed_by(text: str, state: State, players: StateFilter) -> int | None:
     someone = next((combatant for combatant in state.everyone() if combatant.sheet.player), None)
     if someone is None:
         return None
-    words = Scene(state, someone.id, players).words_of(speaker_of(text))
+    scene = Scene(state, someone.id, players)
+    signers = (_signer(scene.words_of(signature), state) for signature in signatures_of(text))
+    return next((who for who in signers if who is not None), None)
+
+
+def _signer(words: Sequence[Word], state: State) -> int | None:
     if not words:
         return None
     name = words[0]
@@ -79,20 +87,31 @@ def _begins_turn(fragment: Fragment) -> bool:
     if "own-turn" in fragment.cues:
         return True
     names_someone = any(word.people or word.zones for word in fragment.words)
-    return fragment.is_next and names_someone and not fragment.cues & {"dodge", "block", "counter", "undefended"}
+    names_attacker = any(word.people and word.previous in AGAINST for word in fragment.words)
+    is_defence = fragment.cues & {"dodge", "block", "counter", "undefended", "defend"}
+    return fragment.is_next and names_someone and not is_defence and not (names_attacker and "go" not in fragment.cues)
 
 
-def _defence_rolls(history: History, who: int) -> list[int]:
-    """Count the defence dice of each attack that waits for this combatant's choice."""
-    rolls = []
+def _open_attacks(history: History, who: int, scene: Scene) -> list[OpenAttack]:
+    """List the attacks that wait for this combatant's choice."""
+    state = history.state
+    attacks = []
     for pending in history.agenda.waiting:
         if pending.question and (pending.question.who, pending.question.kind) == (who, CHOICE):
             attack = innermost(pending.command)
-            count = 1
-            if isinstance(attack, Attack):
-                count = 2 if attack.aim else attack.strikes
-            rolls.append(count)
-    return rolls
+            if not isinstance(attack, Attack):
+                attacks.append(OpenAttack(1))
+                continue
+            rolls = 2 if attack.aim else attack.strikes
+            by = next((other for other in (attack.by, pending.turn_of, state.active) if other is not None), None)
+            if by is None or by >= len(state.roster):
+                attacks.append(OpenAttack(rolls))
+                continue
+            key = attack.weapon or state[by].sheet.arsenal[0]
+            names = (key, weapon_label(state.scenario, key))
+            is_ranged = state.scenario.weapon[key].range == "ranged"
+            attacks.append(OpenAttack(rolls, by, scene.copies.get(by), names, is_ranged))
+    return attacks
 
 
 class TextReader:
@@ -184,7 +203,7 @@ class TextReader:
         if not any(fragment.dice for fragment in answering):
             aside = self._fragments(Passage(self._post.asides))
             answering += [fragment for fragment in aside if fragment.dice]
-        readings = answers_in(answering, question, _defence_rolls(self._history, question.who)[:attacks])
+        readings = answers_in(answering, question, _open_attacks(self._history, question.who, self._scene)[:attacks])
         exact = exact_answer(passage.text, question.who, self._history)
         if exact is not None:
             readings = [Reading(exact), *(other for other in readings[1:] if other.command != exact)]

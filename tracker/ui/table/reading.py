@@ -108,6 +108,8 @@ def _defence_text(answer: Answer, deed: ReadDeed) -> str:
         parts.append(_("the rest: {defence}").format(defence=label(answer.rest_defence.kind)))
     if dice:
         parts.append(verb_and_details(Answer(dice=tuple(dice), kinds=kinds[-len(dice) :]), deed.state)[1])
+    if answer.rest:
+        parts.append(_("the tracker rolls the other dice"))
     return f"{deed.state[deed.actor].name}: {' · '.join(parts)}"
 
 
@@ -232,12 +234,16 @@ class ReadingList(Mode):
         if self._turn.leaves_unanswered:
             text = _("An answer is awaited from {name}, and this text has none.")
             rows += prose(text.format(name=state[self._turn.author].noun), width, "warn")
+        left_open = self._turn.attacks_left_open()
+        if left_open:
+            text = _("Attacks that this text leaves unanswered: {count}.")
+            rows += prose(text.format(count=left_open), width, "warn")
         for who in dict.fromkeys(command.who for command in self._turn.commands if isinstance(command, Plan)):
             rows += prose(_("Kept as a plan until {name}'s turn.").format(name=state[who].noun), width, "warn")
         return rows
 
     def _shown(self, deed: ReadDeed, command: Command) -> str:
-        if isinstance(command, Answer) and command.defence and not command.rest:
+        if isinstance(command, Answer) and (command.defence or command.rest) and command.reacts is None:
             return _defence_text(command, deed)
         return self._turn.shown(deed, command)
 
@@ -280,4 +286,7 @@ class ReadingList(Mode):
             rows += self._deed_rows(deed, width, is_focused=False)
         name = self._page.runner.session.expected_state[self._turn.author].name
         top = window(len(rows), height - len(head), 0, focus_end)
-        return scrolled(rows, top, height, _("{name} writes").format(name=name), head)
+        title = _("{name} writes").format(name=name)
+        if self._turn.is_author_assumed:
+            title += f" ({_('a guess')})"
+        return scrolled(rows, top, height, title, head)
