@@ -163,3 +163,19 @@ def test_a_question_names_what_is_shaken_off():
     fight.session.run_line("next", "players")
     asked = question_text(fight.session.question, fight.state.scenario)
     assert spaced(asked) == "Vera, shaking off Pinned: d20, needs 12"
+
+
+@pytest.mark.parametrize(
+    ("script", "english", "russian"),
+    [
+        ("attack Rolf aim head undefended dice 15 2 9", "needs 11: misses the spot", "мимо выбранного места"),
+        ("attack Rolf aim head undefended dice 15 15 9", "needs 11: hits the spot", "точно в выбранное место"),
+        ("hide Rolf", "Rolf: now out of the players' sight", "Rolf: теперь не на виду у игроков"),
+        ("hide Rolf; reveal Rolf", "Rolf: now in the players' sight", "Rolf: теперь на виду у игроков"),
+    ],
+)
+def test_the_log_words_aiming_and_hiding(script, english, russian):
+    history = Fight(f"start; {script}").session.history
+    assert english in spaced(export(history, "text"))
+    set_language("ru")
+    assert russian in export(history, "text")

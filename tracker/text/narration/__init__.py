@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from tracker.fight.facts import Fact, facts_with_states
 from tracker.fight.facts.body import Unharmed
+from tracker.fight.facts.deeds import Attacked, Rolled
 from tracker.fight.facts.encounter import ConditionWorked
 from tracker.fight.facts.flow import Edited, RoundStarted, TurnEnded
 from tracker.fight.history import Played, UndoGroup
@@ -39,6 +40,8 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     # Those who have just arrived alike, and the place of the one line that tells of them all.
     arrivals: list[Arrival] = []
     arrivals_place = 0
+    # The attack rolls of the present deed.
+    attack_rolls: list[Rolled] = []
     before_previous = previous = last_told = last_deed = Fact()
     for fact, state in scenes:
         spans = body.toughness_line(before_previous, previous, fact, state)
@@ -59,6 +62,7 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
 
         if teller.level != "detail":
             last_deed = fact
+            attack_rolls = []
             arrival = arrival_in(fact, state)
             if arrival and arrivals and arrival.is_like(arrivals[0]):
                 arrivals.append(arrival)
@@ -68,8 +72,10 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
             arrivals_place = len(paragraphs)
 
         spans = teller.tell(fact, state)
-        if spans and deeds.is_wasted_aim(last_deed, before_previous, fact):
-            spans = [*spans, Span(" " + _("(no use, since the first roll missed)"), "dim")]
+        if isinstance(fact, Rolled) and fact.kind == "attack":
+            attack_rolls.append(fact)
+            if isinstance(last_deed, Attacked) and last_deed.aim and len(attack_rolls) % 2 == 0:
+                spans = deeds.spot_roll_line(attack_rolls[-2], fact, state)
         if spans:
             if teller.level == "detail" and not is_about(fact, arrivals):
                 arrivals = []

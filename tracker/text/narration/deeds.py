@@ -1,7 +1,7 @@
 """Tell what was done and rolled."""
 
 from tracker.fight.agenda import REACTION
-from tracker.fight.facts import Fact, deeds
+from tracker.fight.facts import deeds
 from tracker.fight.kinds import IMMUNE
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
@@ -89,12 +89,16 @@ def _rolled(fact: deeds.Rolled, state: State) -> LogLine:
     return spans
 
 
-def is_wasted_aim(deed: Fact, previous: Fact, fact: Fact) -> bool:
-    """Tell whether this is an aimed attack's roll for the spot, which won after the roll to hit had lost (5.8)."""
-    match deed, previous, fact:
-        case deeds.Attacked(aim=str()), deeds.Rolled("attack", success=False), deeds.Rolled("attack", success=True):
-            return True
-    return False
+def spot_roll_line(first: deeds.Rolled, second: deeds.Rolled, state: State) -> LogLine:
+    """Tell the second roll of an aimed attack, which decides only the spot (5.8)."""
+    spans = _rolled(second, state)
+    if not spans or second.critical or second.success is None:
+        return spans
+    verdict = _("hits the spot") if second.success else _("misses the spot")
+    spans[-1] = spans[-1]._replace(text=verdict)
+    if second.success and first.success is False:
+        spans.append(Span(" " + _("(no use, since the first roll missed)"), "dim"))
+    return spans
 
 
 @tells(deeds.Forced)
@@ -164,9 +168,11 @@ def _blast_line(template: str, fact: deeds.Threw | deeds.Exploded, state: State,
 
 @tells(deeds.Threw, "deed")
 def _threw(fact: deeds.Threw, state: State) -> LogLine:
+    # A cloud is never thrown at anyone, even if the players cannot tell which zone it fills.
+    is_cloud = state.scenario.grenade[fact.grenade].kind == "cloud"
     if fact.zones:
         text = _("{name} throws a grenade into {zones} ({grenade})")
-    elif fact.targets:
+    elif fact.targets and not is_cloud:
         text = _("{name} throws a grenade at {targets} ({grenade})")
     else:
         text = _("{name} throws a grenade ({grenade})")

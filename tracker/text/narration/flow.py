@@ -120,6 +120,9 @@ def _edited(fact: flow.Edited, state: State) -> LogLine:
     for key, value in new.items():
         if value == old[key] or key in _UNTOLD_KEYS:
             continue
+        if key == "hidden":
+            changes.append(_("now out of the players' sight") if value else _("now in the players' sight"))
+            continue
         reader = schema.SHEET.keys[key][1]
         change = key_title(schema.SHEET.words, key)
         if old[key] is not None:

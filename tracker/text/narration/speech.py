@@ -54,12 +54,19 @@ def subject_of(names: Sequence[str]) -> Subject:
     return Subject(join_with_and(group_copies(names)), min(2, len(names)))
 
 
-def sentence(subject: Subject, clauses: Sequence[Span]) -> Paragraph:
+def _listed(clauses: Sequence[Span]) -> list[Span]:
     *earlier, last = clauses
-    spans = [Span(capital(subject.names), "strong"), Span(" ")]
-    if earlier:
-        spans += [*joined(earlier, ", "), Span(_(", and "))]
-    return Paragraph([*spans, last, Span(".")])
+    if not earlier:
+        return [last]
+    return [*joined(earlier, ", "), Span(_(", and ")), last]
+
+
+def sentence(subject: Subject, clauses: Sequence[Span], setbacks: Sequence[Span] = ()) -> Paragraph:
+    """Say the clauses of a subject. Any `setbacks` follow a “but”."""
+    spans = [Span(capital(subject.names), "strong"), Span(" "), *_listed(clauses)]
+    if setbacks:
+        spans += [Span(_(", but ")), *_listed(setbacks)]
+    return Paragraph([*spans, Span(".")])
 
 
 def _counted_wounds(wound: Wound, count: int) -> str:
