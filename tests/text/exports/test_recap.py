@@ -65,6 +65,12 @@ def test_it_tells_who_fought_who_fell_and_who_won():
     assert "Thug 1 and Thug 2 lie dead; Thug 3 has given up." in text
 
 
+@pytest.mark.parametrize(("die", "told"), [(11, "In falling, Miller still deals Anna a"), (1, "Anna is killed.")])
+def test_a_death_burst_is_not_an_attack(die, told):
+    fight = played("define ability burst when=falls lethality=2; set Miller abilities=burst")
+    assert told in recap(fight.play(f"{hit('Anna', 'Miller')} {die}"))
+
+
 def test_the_fall_of_a_leader_turns_the_fight():
     fight = to_round(played(hit("Anna", "Thug 1")), 2).play(hit("Anna", "Miller"))
     text = recap(to_round(fight, 3).play("kill Thug 2; kill Thug 3; end"))

@@ -20,7 +20,7 @@ class Beat:
     """One line of a round. It is worded only once chosen, so that the voice skips none of its wordings."""
 
     weight: int
-    # It has wordings to be filled in, or a line that is worded already, or a fate.
+    # It has wordings to be filled in, or a line that is worded already, or a fate. A fate may bring its wordings.
     wordings: Wordings | None = None
     line: Paragraph | None = None
     fate: Fate | None = None
@@ -78,7 +78,7 @@ def _fate_line(beat: Beat, fate: Fate, voice: Voice) -> Paragraph:
         return voice.say(wordings.being_wounded, (), "plain", **values)
     if len(attackers) > 1:
         return voice.say(wordings.mobbing, attackers, "plain", **values)
-    return voice.say(wordings.wounding, (), "plain", by=attackers[0], **values)
+    return voice.say(beat.wordings or wordings.wounding, (), "plain", by=attackers[0], **values)
 
 
 def _worded(beat: Beat, voice: Voice) -> Paragraph:

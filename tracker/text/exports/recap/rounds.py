@@ -49,6 +49,11 @@ def _manner(deed: Fact, state: State, by: int | None) -> str:
     return fill(" " + manner, weapon=weapon_noun(state.scenario, deed.weapon))
 
 
+def _is_by_the_fallen(by: int | None, state: State) -> bool:
+    """Say whether harm comes from one who has fallen, as a death burst does. That is not told as an attack."""
+    return by is not None and not state[by].standing
+
+
 def _zone_values(state: State, zone: str) -> dict[str, object]:
     return {"zone": zone_noun(state.scenario, zone), "the": zone_article(zone)}
 
@@ -227,7 +232,12 @@ class RoundTeller:
 
     def _add_wound(self, fact: body.Wounded, state: State, deed: Fact, effect: str) -> None:
         victim = state[fact.who]
-        beat = self._join(("wounded", fact.who), Beat(0, fate=Fate(victim.noun, state.scenario)), victim)
+        new = Beat(0, fate=Fate(victim.noun, state.scenario))
+        if not effect and _is_by_the_fallen(fact.by, state):
+            new.wordings = wordings.parting_wound
+            beat = self._join(("wounded", fact.who, fact.by), new, victim)
+        else:
+            beat = self._join(("wounded", fact.who), new, victim)
         # The wound names its effect, which then needs no line of its own.
         self._withdraw(("effect", effect), fact.who)
         cause = effect
@@ -241,7 +251,7 @@ class RoundTeller:
 
     def _add_phase(self, fact: bosses.PhaseBegan, state: State, deed: Fact, effect: str) -> None:
         beat = Beat(ALWAYS, wordings.new_phase, values={"name": state[fact.who].noun}, tone="bad")
-        if not effect and fact.by is not None and fact.by != fact.who:
+        if not effect and fact.by is not None and fact.by != fact.who and not _is_by_the_fallen(fact.by, state):
             beat.wordings = wordings.phase_broken
             beat.values |= {"by": state[fact.by].noun, "how": _manner(deed, state, fact.by)}
         self._append(beat)
@@ -252,7 +262,7 @@ class RoundTeller:
         self._drop(("wounded", fact.who))
         self._drop(("hit", fact.who))
         caused, uncaused = _FALLS[fact.condition]
-        by = None if effect or fact.by == fact.who else fact.by
+        by = None if effect or fact.by == fact.who or _is_by_the_fallen(fact.by, state) else fact.by
         manner = _manner(deed, state, by)
         new = Beat(ALWAYS, uncaused, values={"how": manner})
         if victim.sheet.player:

@@ -148,6 +148,10 @@ def wounding(_number: int) -> list[str]:
     ]
 
 
+def parting_wound(_number: int) -> list[str]:
+    return [_("In falling, {by} still deals {name} {wounds}."), _("The fall of {by} costs {name} {wounds}.")]
+
+
 def being_wounded(_number: int) -> list[str]:
     return [_("{name} takes {wounds}."), _("{name} is left with {wounds}."), _("{name} suffers {wounds}.")]
 
