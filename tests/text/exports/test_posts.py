@@ -109,7 +109,7 @@ def test_the_next_post_starts_at_what_the_players_have_not_read(script, told, co
 
 def test_a_correction_says_where_it_begins():
     post(fight := Fight("start; say one; say two"))
-    assert section(post(fight.play("undo")), "A CORRECTION")[1] == "The last line that still holds: Ida: “one”."
+    assert section(post(fight.play("undo")), "A CORRECTION")[1] == "The changes begin after this: Ida: “one”."
 
 
 def test_another_fight_in_the_same_file_starts_afresh():

@@ -7,6 +7,7 @@ from tests.support import Fight
 from tests.text.exports.test_posts import SAVE, post, section
 from tests.ui.driving import Hands
 from tracker.session.players.posting import Posting
+from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking
 from tracker.ui.input.keys import Key
 
@@ -30,7 +31,7 @@ def after(script, before="start", **choices):
         ("next; next; attack Ida dodge dice 1 20", "Rolf attacks Ida. Ida dodges."),
         (
             "attack Rolf dodge dice 2 20; attack Rolf dodge dice 19 1 14",
-            "Ida attacks Rolf (gun ×2). Rolf dodges once, and takes a light wound.",
+            "Ida attacks Rolf (gun ×2). Rolf dodges one strike, but takes a light wound.",
         ),
         ('stunt "I leap" dexterity force dice 20', "Ida tries a stunt: “I leap”. It comes off."),
         (
@@ -43,6 +44,78 @@ def test_the_news_is_in_sentences(script, told):
     assert section(after(script), "WHAT HAPPENED") == [told]
 
 
+def npc(attacker, target, defence, dice):
+    return f"attack {target} by {attacker} {defence} force dice {dice}"
+
+
+@pytest.mark.parametrize(
+    ("script", "english", "russian"),
+    [
+        (
+            [
+                npc("Rolf", "Ida", "dodge", "2 20"),
+                npc("Seer", "Nell", "undefended", "1"),
+                npc("Rolf", "Ida", "dodge", "19 1 13"),
+            ],
+            "Rolf attacks Ida twice. Ida dodges one strike, but takes a light wound. Seer attacks Nell, and misses.",
+            "Ida от одного удара уворачивается, но получает лёгкое ранение. Seer атакует Nell и промахивается.",
+        ),
+        (
+            [npc("Troll", "Ida", "block", "2 20"), npc("Troll", "Ida", "block", "19 1 20")],
+            "Troll attacks Ida twice. Ida blocks one strike, but is hit by one more, though without a wound.",
+            "Ida блокирует один удар, но ещё один пропускает, хотя обходится без ран.",
+        ),
+        (
+            [npc("Troll", "Ida", "undefended", dice) for dice in ("1", "19 20", "19 9")],
+            "Troll attacks Ida 3 times, and misses once. Ida is hit twice, and takes a light wound.",
+            "Troll трижды атакует Ida и один раз промахивается. Ida дважды попадает под удар и получает лёгкое",
+        ),
+        (
+            [*[npc("Rolf", "Ida", "undefended", "1")] * 2, npc("Troll", "Ida", "dodge", "2 20")],
+            "Rolf and Troll attack Ida 3 times. Rolf misses twice. Ida dodges.",
+            "Rolf дважды промахивается.",
+        ),
+        (
+            ["wound Ida light", "define ability mend heal=1", "set Ida abilities=mend", "cast mend at Ida dice 20"],
+            "uses “mend”. The wounds of Ida begin to close.",
+            "У Ida затягиваются раны.",
+        ),
+        (['stunt "I leap" dexterity force dice 20'], "It comes off.", "Ida пробует трюк: «I leap»."),
+    ],
+)
+def test_an_exchange_is_told_whole_and_its_counts_add_up(script, english, russian):
+    fight = Fight("; ".join(["start", *script]))
+    assert english in post(fight)
+    SAVE.with_name(".fight.toml.posted").unlink()
+    with speaking("ru"):
+        assert russian in post(fight)
+
+
+def test_a_round_that_has_only_begun_is_not_told_as_a_story():
+    fight = Fight("start")
+    assert "WHAT HAPPENED" not in post(fight)
+    assert section(post(fight.play("next; " * 5 + "next")), "WHAT HAPPENED") == ["Round 2 begins."]
+
+
+FOG = "define grenade fog kind=cloud effect=smoke rounds=3; set Ida, Rolf grenades.fog=1; start"
+
+
+def test_only_the_players_own_cloud_is_told_with_how_long_it_lasts():
+    assert "fills with smoke (3 rounds)." in after("throw fog at Ida force", FOG)
+    assert "fills with smoke." in after("throw fog at Ida by Rolf force", FOG)
+
+
+def test_a_cloud_is_never_thrown_at_a_person():
+    log = export(Fight(f"{FOG}; throw fog at Rolf force").session.history, "text", True)
+    assert "Ida throws a grenade (fog)" in log
+
+
+def test_attacks_of_several_strikes_are_listed_one_by_one():
+    fight = Fight("start; next; next; set Rolf tactics=all-out; volley at Ida", ask="players")
+    asked = section(post(fight), "WHO ANSWERS")
+    assert asked[1:3] == ["  (1) Rolf attacks Ida (ranged ×3)", "  (2) Rolf attacks Ida (ranged ×3)"]
+
+
 def test_a_hidden_ones_attacks_stay_in_their_round():
     fight = Fight("hide Rolf; set Rolf initiative=-9; start")
     while fight.state[fight.state.active].name != "Rolf":
@@ -50,9 +123,9 @@ def test_a_hidden_ones_attacks_stay_in_their_round():
     attacks = "attack Ida dodge force dice 1 20; attack Ida dodge force dice 1 20"
     told = "Someone attacks from out of sight. Ida dodges twice."
     post(fight)
-    assert section(post(fight.play(attacks)), "WHAT HAPPENED") == [f"The end of round 1. {told}", "Round 2."]
+    assert section(post(fight.play(attacks)), "WHAT HAPPENED") == [f"The end of round 1. {told}", "Round 2 begins."]
     SAVE.with_name(".fight.toml.posted").unlink()
-    assert f"{told}\nRound 2." in post(fight)
+    assert f"{told}\nRound 2 begins." in post(fight)
 
 
 def test_an_ability_with_no_roll_is_at_hand_and_is_not_told_again_as_its_effect():

@@ -9,17 +9,17 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
 from tracker.text.exports.prose import Sentence
+from tracker.text.language.crowds import count_in_words
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.narration.speech import (
     Subject,
     condition_clause,
     effect_clause,
-    healed_clause,
     sentence,
     subject_of,
     wounded_clause,
 )
-from tracker.text.render.spans import Span
+from tracker.text.render.spans import Paragraph, Span
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Fate:
     rolls_won: Counter[str] = field(default_factory=Counter)
     has_failed: bool = False
     has_succumbed: bool = False
-    is_hit: bool = False
+    hits: int = 0
     is_unharmed: bool = False
     wounds: list[Wound] = field(default_factory=list)
     wounded_by: list[str] = field(default_factory=list)
@@ -65,24 +65,36 @@ class Fate:
                 return False
         return True
 
-    def clauses(self, subject: Subject) -> list[Span]:
-        clauses = []
+    def forget_cause(self, name: str) -> None:
+        """Leave out a cause that has just been named."""
+        self.wounded_by = ["" if cause == name else cause for cause in self.wounded_by]
+        if self.felled_by == name:
+            self.felled_by = ""
+
+    def line(self, subject: Subject) -> Paragraph | None:
+        """Tell all but its healing, if there is anything to tell."""
+        rolls = []
         for verb, count in self._roll_verbs(subject.number):
             if count:
-                clauses.append(Span(repeated(verb.format(names=subject.names), count)))
-        is_struck = bool(self.is_hit or self.wounds)
-        for verb, count in self._defence_verbs(subject.number):
-            if count:
-                clauses.append(Span(repeated(verb.format(names=subject.names), count, is_struck)))
+                rolls.append(Span(repeated(verb.format(names=subject.names), count)))
+        is_struck = bool(self.hits or self.wounds)
+        defences = list(self._defence_clauses(subject, is_struck))
+        results = self._result_clauses(subject, has_defended=bool(defences))
+        if defences and is_struck:
+            return sentence(subject, defences, setbacks=[*rolls, *results])
+        clauses = [*rolls, *defences, *results]
+        return sentence(subject, clauses) if clauses else None
+
+    def _result_clauses(self, subject: Subject, has_defended: bool) -> list[Span]:
+        clauses = []
+        hits = self._hits_text(subject, has_defended)
+        if hits:
+            clauses.append(Span(hits))
         if self.wounds:
             clauses.append(wounded_clause(subject, self.wounds, self.wounded_by))
-        elif not (self.condition or self.has_new_phase):
-            clauses += [Span(text.format(names=subject.names)) for text in self._woundless_texts(subject.number)]
         if self.has_new_phase:
             text = ngettext("does not fall but changes", "do not fall but change", subject.number)
             clauses.append(Span(text.format(names=subject.names), "bad"))
-        if self.is_healed:
-            clauses.append(healed_clause(subject))
         if self.condition in (None, "ready"):
             clauses += [effect_clause(subject, self.scenario, name) for name in self.effects]
         if self.condition is not None:
@@ -100,18 +112,46 @@ class Fate:
             (ngettext("masters the fear", "master the fear", number), self.rolls_won["fear"]),
         ]
 
-    def _defence_verbs(self, number: int) -> list[tuple[str, int]]:
-        return [
-            (ngettext("dodges", "dodge", number), self.rolls_won["dodge"]),
-            (ngettext("blocks", "block", number), self.rolls_won["block"]),
-        ]
+    def _defence_clauses(self, subject: Subject, is_struck: bool) -> Iterator[Span]:
+        """Tell the defences that held. If others did not, say how many strikes they stopped."""
+        number = subject.number
+        if is_struck:
+            dodge = ngettext("dodges {strikes}", "dodge {strikes}", number)
+            block = ngettext("blocks {strikes}", "block {strikes}", number)
+        else:
+            dodge = ngettext("dodges", "dodge", number)
+            block = ngettext("blocks", "block", number)
+        for verb, count in ((dodge, self.rolls_won["dodge"]), (block, self.rolls_won["block"])):
+            if count:
+                text = verb.format(names=subject.names, strikes=_strikes_text(count), count=count)
+                yield Span(text if is_struck else repeated(text, count))
 
-    def _woundless_texts(self, number: int) -> Iterator[str]:
-        if self.is_unharmed and not self.effects:
-            yield ngettext("comes to no harm", "come to no harm", number)
-        elif self.is_hit and not self.is_unharmed:
-            # Its wounds are secret, or the roll for them is still to come.
-            yield ngettext("is hit", "are hit", number)
+    def _hits_text(self, subject: Subject, has_defended: bool) -> str:
+        """Tell the hits that no wound or fall accounts for. A wound may be secret, or its roll still to come."""
+        names = subject.names
+        number = subject.number
+        known_results = max(len(self.wounds), bool(self.condition or self.has_new_phase))
+        is_harmless = self.is_unharmed and not known_results and not self.effects
+        if is_harmless and self.hits <= 1 and not (self.hits and has_defended):
+            return ngettext("comes to no harm", "come to no harm", number).format(names=names)
+        if self.hits <= known_results:
+            return ""
+        if has_defended:
+            text = ngettext("is hit by {count} more", "are hit by {count} more", number)
+            text = text.format(names=names, count=_count_text(self.hits))
+        else:
+            text = repeated(ngettext("is hit", "are hit", number).format(names=names), self.hits)
+        if is_harmless:
+            return _("{hit}, though without a wound").format(hit=text, names=names)
+        return text
+
+
+def _count_text(count: int) -> str:
+    return _("one") if count == 1 else count_in_words(count)
+
+
+def _strikes_text(count: int) -> str:
+    return ngettext("{count} strike", "{count} strikes", count).format(count=_count_text(count))
 
 
 def repeated(deed: str, count: int, is_among_others: bool = False) -> str:
@@ -127,9 +167,17 @@ def fate_sentences(fates: list[Fate]) -> Iterator[Sentence]:
     """Tell each fate. Those who fared alike share a sentence."""
     groups: dict[tuple[Span, ...], list[Fate]] = {}
     for fate in fates:
-        clauses = tuple(fate.clauses(subject_of([fate.name])))
-        if clauses:
-            groups.setdefault(clauses, []).append(fate)
+        line = fate.line(subject_of([fate.name]))
+        if line is not None:
+            _name, *predicate = line.spans
+            groups.setdefault(tuple(predicate), []).append(fate)
     for group in groups.values():
         subject = subject_of([fate.name for fate in group])
-        yield Sentence(sentence(subject, group[0].clauses(subject)), subject.names)
+        line = group[0].line(subject)
+        assert line is not None
+        yield Sentence(line, subject.names)
+    healed = [fate.name for fate in fates if fate.is_healed]
+    if healed:
+        # It is no deed of theirs, so it is not joined to their deeds.
+        text = _("The wounds of {names} begin to close.").format(names=subject_of(healed).names)
+        yield Sentence(Paragraph.of(text, "good"))

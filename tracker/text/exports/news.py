@@ -1,11 +1,13 @@
 """Tell the news of a post in sentences, with no dice. It reads only facts that have passed the players' filter.
 
 Each player's turn is a paragraph, told deed by deed. A run of the others' turns is one paragraph, in which their
-attacks and moves are summed up.
+moves are summed up, and then their attacks, one target at a time.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from tracker.fight.facts import Fact, body, deeds, encounter, flow
 from tracker.fight.state import State
@@ -18,12 +20,12 @@ from tracker.text.exports.public_deeds import (
     attack_results,
     deeds_in,
     defences_of,
+    hits_on,
     is_left_to_standings,
     rolls_in,
-    targets_hit,
 )
 from tracker.text.language.i18n import _, ngettext
-from tracker.text.language.labels import effect_noun, zone_noun
+from tracker.text.language.labels import KIND_ONLY_PREFIX, effect_noun, zone_noun
 from tracker.text.narration.base import TELLERS
 from tracker.text.narration.speech import Subject, arrival_sentence, join_with_and, move_sentence, sentence, subject_of
 from tracker.text.players.fact_filter import Scene
@@ -53,15 +55,29 @@ def _sentences_of(fact: Fact, state: State) -> list[Sentence]:
     return [Sentence(line, subject, may_share_verb) for line in as_sentences(fact, state)]
 
 
+def _target_names(attack: deeds.Attacked, state: State) -> tuple[str, ...]:
+    return tuple(state[who].noun for who in attack.targets)
+
+
+def _with_cloud_rounds(scenes: list[Scene]) -> list[Scene]:
+    """Say how long a thrown cloud lasts, where the players know the grenade. The filter withholds every duration."""
+    deed, state = scenes[0]
+    if not isinstance(deed, deeds.Threw) or deed.grenade.startswith(KIND_ONLY_PREFIX):
+        return scenes
+    rounds = state.scenario.grenade[deed.grenade].rounds
+    return [
+        (replace(fact, rounds=rounds) if isinstance(fact, encounter.AirFilled) else fact, state)
+        for fact, state in scenes
+    ]
+
+
 class _Summary:
-    """The results of one deed, or of a run of non-players' attacks and moves."""
+    """The results of one deed, or of non-players' attacks on the same targets."""
 
     def __init__(self) -> None:
-        self.arrivals: list[str] = []
-        # By id, the name of one who moved and the zone that it came to.
-        self.moves: dict[int, tuple[str, Noun]] = {}
-        # By the names of the targets, how many strikes each attacker aimed at them.
-        self._strikes: dict[tuple[str, ...], Counter[str]] = {}
+        # The names of the targets, and how many strikes each attacker aimed at them.
+        self.targets: tuple[str, ...] = ()
+        self._strikes: Counter[str] = Counter()
         # How often each attacker missed with no defence in its way, and those who did more than that.
         self._misses: Counter[str] = Counter()
         self._did_more: set[str] = set()
@@ -95,20 +111,19 @@ class _Summary:
     def _add_attack(self, attack: deeds.Attacked, scenes: Sequence[Scene], rolls: list[SeenRoll]) -> None:
         _attack, state = scenes[0]
         hits = attack_results(attack, rolls)
-        struck = targets_hit(attack, scenes)
         misses = hits.count(False)
         for who in attack.targets:
             fate = self._fate(state, who)
             stopped = [roll.kind for roll in defences_of(who, attack, rolls) if roll.success]
             fate.rolls_won.update(stopped)
-            fate.is_hit |= who in struck
+            fate.hits += hits_on(who, attack, scenes)
             misses -= len(stopped)
         name = state[attack.who].noun
-        targets = tuple(state[who].noun for who in attack.targets)
-        self._strikes.setdefault(targets, Counter())[name] += attack.strikes
+        self.targets = _target_names(attack, state)
+        self._strikes[name] += attack.strikes
         if misses > 0:
             self._misses[name] += misses
-        if struck or misses < len(hits):
+        if misses < len(hits):
             self._did_more.add(name)
 
     def drop_namesakes(self, ability: str, scenes: Sequence[Scene]) -> None:
@@ -133,38 +148,70 @@ class _Summary:
             is_early = isinstance(fact, deeds.Countered | deeds.HitPrecisely | deeds.ContestDecided | body.HoldEnded)
             (self._earlier if is_early else self._later).extend(_sentences_of(fact, state))
 
-    def _attack_sentences(self) -> Iterator[Sentence]:
-        """Say who attacked whom. Several who attack the same target share a sentence."""
-        for targets, strikes in self._strikes.items():
-            subject = subject_of(list(strikes))
-            text = ngettext("attacks {targets}", "attack {targets}", subject.number)
-            text = text.format(names=subject.names, targets=join_with_and(targets))
-            if strikes.total() > len(strikes):
-                text = repeated(text, strikes.total())
-            yield _said_of(subject, text)
+    def _attack_sentence(self) -> Sentence:
+        subject = subject_of(list(self._strikes))
+        text = ngettext("attacks {targets}", "attack {targets}", subject.number)
+        text = text.format(names=subject.names, targets=join_with_and(self.targets))
+        if self._strikes.total() > len(self._strikes):
+            text = repeated(text, self._strikes.total())
+        return _said_of(subject, text)
 
     def _miss_sentences(self) -> Iterator[Sentence]:
         only_missed = [name for name in self._misses if name not in self._did_more]
         if only_missed:
             subject = subject_of(only_missed)
-            yield _said_of(subject, ngettext("misses", "miss", subject.number).format(names=subject.names))
+            text = ngettext("misses", "miss", subject.number).format(names=subject.names)
+            count = sum(self._misses[name] for name in only_missed)
+            if self._did_more and count > len(only_missed):
+                text = repeated(text, count)
+            yield _said_of(subject, text)
         for name, count in self._misses.items():
             if name in self._did_more:
                 text = ngettext("misses", "miss", 1).format(names=name)
                 yield _said_of(subject_of([name]), repeated(text, count, is_among_others=True))
 
     def sentences(self, tells_attacks: bool) -> Iterator[Sentence]:
+        if tells_attacks and self._strikes:
+            yield self._attack_sentence()
+        if len(self._strikes) == 1:
+            (attacker,) = self._strikes
+            for fate in self._fates.values():
+                fate.forget_cause(attacker)
+        yield from self._miss_sentences()
+        yield from self._earlier
+        yield from fate_sentences(list(self._fates.values()))
+        yield from self._later
+
+
+class _Run:
+    """The arrivals, moves and attacks of several non-players' turns."""
+
+    def __init__(self) -> None:
+        self.arrivals: list[str] = []
+        # By id, the name of one who moved and the zone that it came to.
+        self.moves: dict[int, tuple[str, Noun]] = {}
+        self._parts: list[_Summary] = []
+
+    def part(self, targets: tuple[str, ...] = ()) -> _Summary:
+        """Return the summary of the attacks on these targets or, with none, of what else is happening now."""
+        candidates = self._parts if targets else self._parts[-1:]
+        for part in reversed(candidates):
+            if part.targets == targets:
+                return part
+            if set(part.targets) & set(targets):
+                # What has befallen one of them since must be told first.
+                break
+        self._parts.append(_Summary())
+        return self._parts[-1]
+
+    def sentences(self) -> Iterator[Sentence]:
         if self.arrivals:
             yield Sentence(arrival_sentence(subject_of(self.arrivals)))
         for zone in dict.fromkeys(zone for _name, zone in self.moves.values()):
             subject = subject_of([name for name, goal in self.moves.values() if goal == zone])
             yield Sentence(move_sentence(subject, zone), subject.names)
-        if tells_attacks:
-            yield from self._attack_sentences()
-        yield from self._miss_sentences()
-        yield from self._earlier
-        yield from fate_sentences(list(self._fates.values()))
-        yield from self._later
+        for part in self._parts:
+            yield from part.sentences(tells_attacks=True)
 
 
 class _News:
@@ -173,7 +220,7 @@ class _News:
     def __init__(self, round_number: int) -> None:
         self._paragraphs: list[Paragraph] = []
         self._sentences: list[Sentence] = []
-        self._run = _Summary()
+        self._run = _Run()
         # Whether the run is of attacks from out of sight.
         self._is_run_unseen = False
         self._is_players_turn = True
@@ -191,7 +238,7 @@ class _News:
             self._is_heading_due = True
             if scenes[1:]:
                 self._write_heading()
-                self._run.add_results(scenes[1:])
+                self._run.part().add_results(scenes[1:])
         elif isinstance(deed, flow.TurnStarted):
             is_players_turn = state[deed.who].sheet.player
             # The first turn of a round goes on in the paragraph of its heading.
@@ -206,7 +253,7 @@ class _News:
             if self._is_run_unseen:
                 self._end_paragraph()
             if not self._add_to_run(scenes):
-                self._tell_in_full(scenes)
+                self._tell_in_full(_with_cloud_rounds(scenes))
 
     def _write_heading(self) -> None:
         if self._is_heading_due:
@@ -230,8 +277,8 @@ class _News:
             self._end_run()
             self._write(_("Someone attacks from out of sight."))
             self._is_run_unseen = True
-        self._run.add_rolls(scenes)
-        self._run.add_results(scenes[1:])
+        self._run.part().add_rolls(scenes)
+        self._run.part().add_results(scenes[1:])
 
     def _add_to_run(self, scenes: list[Scene]) -> bool:
         """Add a deed that needs no sentence of its own to the run. Return False for any other."""
@@ -239,7 +286,7 @@ class _News:
         run = self._run
         if isinstance(deed, encounter.ConditionWorked):
             harm = [scene for scene in results if not isinstance(scene[0], body.Unharmed)]
-            run.add_results(harm, effect=effect_noun(state.scenario, deed.name))
+            run.part().add_results(harm, effect=effect_noun(state.scenario, deed.name))
             return True
         if TELLERS[type(deed)].level == "detail":
             results = scenes
@@ -251,10 +298,13 @@ class _News:
         elif isinstance(deed, deeds.Attacked) and not state[deed.who].sheet.player:
             if any(isinstance(fact, deeds.Countered | deeds.Sheltered) for fact, _state in results):
                 return False
-            run.add_rolls(scenes)
+            exchange = run.part(_target_names(deed, state))
+            exchange.add_rolls(scenes)
+            exchange.add_results(results)
+            return True
         elif not isinstance(deed, flow.FightEnded):
             return False
-        run.add_results(results)
+        run.part().add_results(results)
         return True
 
     def _tell_in_full(self, scenes: list[Scene]) -> None:
@@ -272,8 +322,8 @@ class _News:
         self._sentences.append(Sentence(Paragraph.of(text, tone)))
 
     def _end_run(self) -> None:
-        self._sentences += self._run.sentences(tells_attacks=True)
-        self._run = _Summary()
+        self._sentences += self._run.sentences()
+        self._run = _Run()
         self._is_run_unseen = False
 
     def _end_paragraph(self) -> None:
@@ -283,8 +333,11 @@ class _News:
         self._sentences = []
 
     def finish(self) -> list[Paragraph]:
-        self._write_heading()
         self._end_paragraph()
+        # That the first round begins is no news by itself.
+        if self._is_heading_due and (self._paragraphs or self._round > 1):
+            self._write(_("Round {round} begins.").format(round=self._round), "accent")
+            self._end_paragraph()
         return self._paragraphs
 
 

@@ -71,7 +71,7 @@ def _correction_notice(view: PlayersView, since: int) -> Block:
     lines = [Paragraph.of(_("The GM has gone back on something posted earlier. It now stands as follows."), "warn")]
     last = _last_news_before(view, since)
     if last:
-        lines.append(Paragraph.of(_("The last line that still holds: {line}").format(line=last)))
+        lines.append(Paragraph.of(_("The changes begin after this: {line}").format(line=last)))
     return lines
 
 

@@ -50,12 +50,13 @@ def _has_same_subject(first: Sentence, second: Sentence) -> bool:
 
 
 def _chains(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
-    """Group the sentences that can be one. An “and” or a colon inside a sentence ends its group."""
+    """Group the sentences that can be one. An “and”, a “but” or a colon inside a sentence ends its group."""
     chain: list[Sentence] = []
     for sentence in sentences:
         if chain:
             last = chain[-1]
-            is_closed = len(chain) == _MOST_CLAUSES or _(", and ") in last.line.text or ": " in last.line.text
+            has_link = any(link in last.line.text for link in (_(", and "), _(", but "), ": "))
+            is_closed = len(chain) == _MOST_CLAUSES or has_link
             if is_closed or not _has_same_subject(last, sentence):
                 yield chain
                 chain = []

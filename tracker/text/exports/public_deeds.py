@@ -108,17 +108,18 @@ def defences_of(who: int, attack: deeds.Attacked, rolls: Sequence[SeenRoll]) -> 
     return defences[:: _stride(attack)]
 
 
-def targets_hit(attack: deeds.Attacked, scenes: Sequence[Scene]) -> list[int]:
-    """List those whom an attack reached, whether or not the players know of any wound."""
+def hits_on(who: int, attack: deeds.Attacked, scenes: Sequence[Scene]) -> int:
+    """Count the attack rolls that reached a target, whether or not the players know of any wound."""
     rolls = list(rolls_in(scenes))
-    sheltered = {fact.who for fact, _state in scenes if isinstance(fact, deeds.Sheltered)}
-    struck = []
-    for who in attack.targets:
+    if len(attack.targets) > 1:
+        # The roll of an area attack succeeds if it beats anyone.
         defences = defences_of(who, attack, rolls)
         if defences:
-            is_hit = any(roll.success is False for roll in defences)
-        else:
-            is_hit = who not in sheltered and any(attack_results(attack, rolls))
-        if is_hit:
-            struck.append(who)
-    return struck
+            return sum(roll.success is False for roll in defences)
+        if any(isinstance(fact, deeds.Sheltered) and fact.who == who for fact, _state in scenes):
+            return 0
+    return attack_results(attack, rolls).count(True)
+
+
+def targets_hit(attack: deeds.Attacked, scenes: Sequence[Scene]) -> list[int]:
+    return [who for who in attack.targets if hits_on(who, attack, scenes)]

@@ -133,19 +133,18 @@ def _sample_answer(ask: PublicAsk) -> str:
 
 
 def _threat_lines(threats: Sequence[PublicThreat], faces: bool) -> Iterable[Paragraph]:
-    """Number the attacks. Those alike share a line, and the defences follow the last that they are open against."""
+    """Number the attacks. Like single strikes share a line, and defences follow the last that they can meet."""
     number = 0
     for options, with_same_options in groupby(threats, key=lambda threat: threat.options):
         for (cause, dice), group in groupby(with_same_options, key=lambda one: (one.cause, faces and one.attack_dice)):
             alike = list(group)
-            first = number + 1
+            numbers = [str(number + place) for place in range(1, len(alike) + 1)]
             number += len(alike)
-            numbers = str(first) if first == number else f"{first}–{number}"
-            attack = cause[0].text.strip()
-            if len(alike) > 1 and alike[0].strikes > 1:
-                # Or "attacks three times" would be taken to count them all.
-                attack = _("In each: {attack}").format(attack=attack)
-            yield Paragraph.of(f"({numbers}) {attack}", indent=2)
+            # On a shared line, “attacks twice” would be taken to count them all.
+            if len(alike) > 1 and alike[0].strikes == 1:
+                numbers = [f"{numbers[0]}–{numbers[-1]}"]
+            for shown in numbers:
+                yield Paragraph.of(f"({shown}) {cause[0].text.strip()}", indent=2)
             yield from map(_without_tones, cause[1:])
             if dice:
                 yield _attack_dice_line(dice, 4)
