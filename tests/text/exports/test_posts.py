@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tests.support import CAST, ROOT, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.players.posting import Posting
+from tracker.session.players.written import WrittenTurn
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking
@@ -224,3 +225,15 @@ def test_a_queued_check_asks_all_its_players_at_once():
         "Ida",
         "Nell",
     ]
+
+
+def test_it_says_which_zone_a_cloud_fills_even_without_the_map():
+    fight = Fight("define grenade fog kind=cloud effect=smoke rounds=3; start; throw fog at Rolf force")
+    assert "Ida throws a grenade into bar (fog). Zone bar fills with smoke (3 rounds)." in post(fight)
+
+
+def test_a_pasted_punch_is_shown_in_ordinary_words():
+    with speaking("ru"):
+        turn = WrittenTurn(Fight("start").session, "бью Rolf кулаком")
+        (deed,) = turn.deeds
+        assert "без оружия" in turn.shown(deed, deed.command)

@@ -160,7 +160,7 @@ def test_an_aimed_shot_says_what_each_die_is_for_and_why_it_did_nothing():
     hands = Hands("checkpoint", seed=2).press("⏎Dnap⏎")
     assert hands.page.view("action", 38, 10).title == "Dice · 1 of 2, to hit"
     assert hands.press("1⏎").page.view("action", 38, 10).title == "Dice · 2 of 2, for the spot"
-    assert "= 26: hit (no use, since the first roll missed)" in hands.press("20⏎").shows("log", 90, 8)
+    assert "= 26: hits the spot (no use, since the first roll missed)" in hands.press("20⏎").shows("log", 110, 8)
 
 
 def test_a_die_that_is_given_before_it_is_asked_for_is_shown_as_kept():

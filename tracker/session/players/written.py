@@ -10,6 +10,8 @@ from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.definitions import Definition
+from tracker.fight.kinds import UNARMED
+from tracker.fight.schema import keywords
 from tracker.fight.session_commands import Answer, Plan
 from tracker.rules.decide import refusal_of
 from tracker.session.changed_actors import DEEDS
@@ -19,6 +21,8 @@ from tracker.session.session import Session
 from tracker.session.volleys.answering import volley_answerer, with_volley_answer
 from tracker.text.grammar import verb_and_details, write
 from tracker.text.language.i18n import _
+from tracker.text.language.labels import gear_label
+from tracker.text.language.translation import local_word
 from tracker.text.players.view import PlayersView
 from tracker.text.reader.posts import with_plain_heading
 from tracker.text.reader.reader import TextReader, require_short, signed_by
@@ -132,6 +136,8 @@ class WrittenTurn:
         if isinstance(command, Answer):
             return self.line_of(deed, command)
         line = write(replace(command, given=NONE_GIVEN), deed.state, history=self._session.history)
+        # A command spells «без оружия» as one word.
+        line = line.replace(local_word(keywords.GEAR, UNARMED), gear_label(UNARMED))
         if deed.actor != self.author:
             line = f"{deed.state[deed.actor].name}: {line}"
         dice = (*command.given.in_order, *chain.from_iterable(command.given.by_roller.values()))

@@ -138,7 +138,7 @@ class StateFilter:
         """Say whether the players know what is thrown into a zone, and what hangs in its air."""
         if zone in self._hidden_zones:
             return False
-        return state.rules.show_map or zone in self.own_zones(state)
+        return state.rules.show_map or self.is_for_post or zone in self.own_zones(state)
 
     def secret_wounds_test(self, state: State) -> Callable[[Combatant], bool]:
         """Return a function that says whether a combatant's wounds are kept from the players."""
