@@ -96,10 +96,10 @@ class Navigator:
                 self._replace_main_screen(partial(HomeScreen, app_state))
             case requests.Prepare(path) | requests.PlayFile(path) if path and is_spreadsheet(path):
                 from tracker.ui.screens.prep.import_source import read_tabs
-                from tracker.ui.screens.prep.screen import PrepScreen, draft_for_spreadsheet
+                from tracker.ui.screens.prep.screen import PrepScreen, open_draft
 
                 tabs = read_tabs(path)
-                self._replace_main_screen(partial(PrepScreen, app_state, draft_for_spreadsheet(path), (tabs, path)))
+                self._replace_main_screen(partial(PrepScreen, app_state, open_draft(None), (tabs, path)))
             case requests.Prepare(path, party):
                 from tracker.storage.campaign.new_encounter import new_encounter
                 from tracker.ui.screens.prep.screen import PrepScreen, open_draft

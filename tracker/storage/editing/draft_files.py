@@ -332,8 +332,15 @@ class DraftFiles:
             targets[self.own] = path
             written = [path, *others]
         self._write(targets)
+        self.is_new = False
         self._move_to(path)
         return written
+
+    def move_unsaved(self, path: Path) -> None:
+        """Give another path to a scenario that was never saved and includes nothing."""
+        self.discard()
+        self._move_to(path)
+        self._store_unsaved()
 
     def _require_unchanged_on_disk(self, files: list[Path]) -> None:
         for file in self._changed_on_disk():
@@ -352,11 +359,10 @@ class DraftFiles:
             self.discard()
 
     def _move_to(self, path: Path) -> None:
-        """Go on with the scenario under the path that it was saved to."""
+        """Go on with the scenario under another path."""
         old = self.own
         self.path = path
         self.own = path.resolve()
         self._originals[self.own] = self._originals.pop(old)
         self._history.rename_file(old, self.own)
-        self.is_new = False
         self._accept(self._read())

@@ -14,13 +14,14 @@ from tracker.fight.schema.keywords import SKILL
 from tracker.fight.schema.linking import in_every_phase
 from tracker.fight.schema.readers import MOST_FAULTS, KeyPath
 from tracker.fight.sheet import Sheet
-from tracker.messages import Message
+from tracker.messages import Message, phrase
 from tracker.storage.scenario.assembly import Assembly
 from tracker.storage.scenario.build_definitions import labels_in, nested_outcomes, tables_naming_effects
 from tracker.storage.scenario.library_subset import only_a_label
 from tracker.storage.scenario.nickname_clashes import nickname_clashes
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.storage.scenario.unusable_gear import unusable_gear
+from tracker.storage.scenario.unused_skills import skill_gap, skills_in_use
 
 # Each is a key or a path in a table (None for the table itself), and a message about it.
 _Warnings = Iterator[tuple[str | KeyPath | None, str]]
@@ -47,6 +48,7 @@ def warnings_for(assembly: Assembly, tables: RawTables) -> list[Fault]:
 def _check_combatants(assembly: Assembly) -> Iterator[Fault]:
     scenario = assembly.scenario
     all_skills = {skill for sheet in scenario.combatant for skill in sheet.skills}
+    in_use = skills_in_use(scenario)
     side_sizes = Counter(sheet.side for sheet in scenario.combatant if sheet.side)
     largest_sides_first = [side for side, _size in side_sizes.most_common()]
     first_copies: dict[RawTable, Sheet] = {}
@@ -54,7 +56,7 @@ def _check_combatants(assembly: Assembly) -> Iterator[Fault]:
         first_copies.setdefault(assembly.origins[sheet.name], sheet)
     for table, sheet in first_copies.items():
         warnings = chain(
-            _misspelt_skills(scenario, sheet, all_skills),
+            list(_misspelt_skills(scenario, sheet, all_skills)) or _unused_skills(scenario, sheet, in_use),
             _misspelt_side(sheet, largest_sides_first),
             _thin_armour(scenario.rules, sheet),
             _missing_items(scenario, sheet),
@@ -189,6 +191,13 @@ def _misspelt_skills(scenario: Scenario, sheet: Sheet, all_skills: set[str]) -> 
         for other in sorted(candidates):
             if _one_letter_apart(skill, other):
                 yield "skills", message.filled(skill=skill, other=other)
+
+
+def _unused_skills(scenario: Scenario, sheet: Sheet, in_use: set[str]) -> _Warnings:
+    """Only the first weapon counts, since many carry a spare that they have no skill with."""
+    gap = skill_gap(scenario, sheet, sheet.weapons[:1], in_use)
+    if gap:
+        yield "skills", phrase(gap)
 
 
 def _misspelt_side(sheet: Sheet, largest_sides_first: list[str]) -> _Warnings:

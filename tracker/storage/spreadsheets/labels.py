@@ -49,7 +49,7 @@ _LIKELY_LABELS: Lexicon[str] = Lexicon(
     }
 )
 _COUNTED: Lexicon[str] = Lexicon(
-    {"counted": "credits, money, gold, xp, experience, level, кредиты, деньги, золото, опыт, уровень"}
+    {"counted": "credits, money, cash, gold, xp, experience, level, кредиты, деньги, наличные, золото, опыт, уровень"}
 )
 
 

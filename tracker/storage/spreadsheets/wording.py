@@ -3,6 +3,7 @@
 from tracker.fight import schema
 from tracker.fight.spelling import listed, normalise
 from tracker.messages import GearKey, Message, keyword, phrase
+from tracker.storage.scenario.unused_skills import skill_word
 from tracker.storage.spreadsheets.characters import ColumnUse, Imported, Skipped, UnknownGear
 from tracker.storage.spreadsheets.labels import GEAR_LISTS, GROUPS, key_meaning
 from tracker.storage.spreadsheets.merging import Change, Merged
@@ -15,6 +16,8 @@ def use_text(column: ColumnUse) -> str:
     meaning = column.meaning
     if meaning is None:
         return Message("not taken")
+    if meaning.key == "skills" and meaning.member and normalise(meaning.member) not in normalise(column.label):
+        return Message("skill: {skill}", skill=skill_word(meaning.member))
     if meaning.member:
         kinds = {"skills": Message("a skill"), "notes": Message("a note")}
         return kinds.get(meaning.key, Message("a counted thing"))

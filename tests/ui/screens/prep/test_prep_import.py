@@ -7,6 +7,7 @@ from tests.ui.screens.prep.driving import TWO, preparing
 from tests.workbooks import spreadsheet, xlsx
 from tracker.storage.campaign.finding import find_campaigns
 from tracker.storage.disk.paths import saves_folder
+from tracker.storage.editing.unsaved import unsaved_drafts
 from tracker.ui import requests
 
 ROWS = [["Name", "STR", "Weapon"], ["Vera", 3, "pistol"], ["Gleb", 1, "axe"], ["Kim", 0, "bow"], ["Tom", 2, "knife"]]
@@ -106,3 +107,29 @@ def test_a_spreadsheet_that_was_mended_is_read_again():
         assert "Boris" in hands.screen
 
     Piloted(requests.Prepare(sheet)).run(scene)
+
+
+def test_a_new_encounter_goes_beside_the_spreadsheet_that_is_imported_into_it():
+    Path("marsh").mkdir()
+    spreadsheet("marsh/sheets.xlsx", ROWS)
+
+    async def scene(gm):
+        await gm.type("I⏎marsh/sheets.xlsx⏎⏎nparty⏎⏎s⏎")
+
+    Piloted(requests.Prepare(None)).run(scene)
+    assert [campaign.party for campaign in find_campaigns(saves_folder())] == [Path("marsh/party.toml").resolve()]
+    assert unsaved_drafts() == {}
+
+
+def test_a_skill_that_nothing_uses_is_pointed_out_and_can_be_given_to_the_weapons():
+    async def scene(gm):
+        await gm.send(events.Paste("Name\tSTR\tMelee\tWeapon\tCash\rTull\t3\t3\taxe\t$15\r"))
+        await press(gm, "s")
+        assert "Tull's axe uses “clubs”, which Tull lacks." in gm.screen
+        await press(gm, "up", "f", *"clubs", "enter")
+        assert "lacks" not in gm.screen
+        await press(gm, "enter")
+        tull = gm.top.scenario.combatant[-1]
+        assert (tull.skills, tull.items) == ({"clubs": 3}, {"cash": 15})
+
+    preparing().run(scene)

@@ -98,8 +98,8 @@ def _next_entry(page: PageHost) -> PageEntry:
         rows = last_time_rows(last, width) + _warning_rows(page, last, width)
         rows += [*heading_rows(section, width), *entry.details(width)]
         if page.campaign.fights_elsewhere():
-            rows += [Row(), *prose(_("Some saves are outside the campaign's folder."), width, "dim")]
-            rows += page.offers([("gather", _("move them into it"))], width)
+            # That is where saves go by default, so this is an offer and no warning.
+            rows += [Row(), *page.offers([("gather", _("gather the saves, for syncing"))], width)]
         return rows
 
     return PageEntry(entry.title, entry.item, details, file=entry.file)

@@ -182,7 +182,7 @@ def _item_choices(prep: PrepHost, entry: DraftEntry, sheet: Sheet) -> list[Choic
     choices = [ChoiceItem([Span(_("A new item"), "strong")], partial(_ask_for_new_item, prep, entry))]
     for name in dict.fromkeys(names):
         count = sheet.items.get(name) or ""
-        spans = [Span(f"{count:<2}", "good"), Span(name)]
+        spans = [Span(f"{count:1} ", "good"), Span(name)]
         choices.append(ChoiceItem(spans, partial(_give_one_more, prep, entry, sheet, "items", name)))
     return choices
 

@@ -9,11 +9,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.errors import Fault
+from tracker.errors import Fault, TrackerError
 from tracker.fight import schema
 from tracker.fight.kinds import STATS
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.campaign.party import back_up
+from tracker.storage.scenario.unused_skills import skill_gap, skills_in_use
 from tracker.storage.spreadsheets.characters import (
     Character,
     ColumnUse,
@@ -36,6 +37,7 @@ from tracker.storage.spreadsheets.wording import (
 )
 from tracker.text.describe.combatants import stat_label
 from tracker.text.language.i18n import _, language
+from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word, translated
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.fields.choice_item import ChoiceItem
@@ -44,9 +46,13 @@ from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer, PickerDialog
 from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.saving import move_beside
+from tracker.ui.screens.prep.sections import with_library
 from tracker.ui.widgets.choices import Choices
 
 _LONGEST_TEXT = 400
+# Skills are checked by trying the import, which for a crowd would make each key slow.
+_MOST_CHECKED = 50
 
 
 class _PreviewRow(NamedTuple):
@@ -72,7 +78,7 @@ def _value_text(value: object) -> str:
         return ", ".join(map(_value_text, value))
     if language() == "ru":
         return schema.NAME.in_russian(str(value))
-    return str(value)
+    return "; ".join(str(value).splitlines())
 
 
 def _stats_text(character: Character) -> str:
@@ -170,17 +176,43 @@ class ImportPreview(Dialog):
         taken = []
         skipped = []
         columns = {normalise(column.label): column for column in imported.columns}
-        for label, column in columns.items():
-            if label not in self._open_labels:
+        for heading, column in columns.items():
+            if heading not in self._open_labels:
                 taken.append(self._column_row(_("Columns taken"), column))
             elif _names_people(column):
                 skipped.append(self._column_row(_("Skipped"), column)._replace(tone="dim"))
             else:
                 unknown.append(self._column_row(_("Unknown columns"), column))
         gear = map(self._gear_row, self._unknown_gear.values())
-        yield from (*unknown, *gear, *taken, *skipped)
+        yield from (*unknown, *gear, *self._skill_rows(), *taken, *skipped)
         for line in (*self._skipped_tabs, *imported.skipped):
             yield _PreviewRow(_("Skipped"), translated(line.text), Path(line.place).name, "dim")
+
+    def _skill_rows(self) -> Iterator[_PreviewRow]:
+        """Point out those who would lack a weapon's skill, and have a skill that nothing uses."""
+        names = {character.name for character in self._imported.characters if "skills" in character.table}
+        if not 0 < len(names) <= _MOST_CHECKED:
+            return
+        draft = self._prep.draft
+        do_import = partial(merge, draft, self._imported, translated(PLAYERS_SIDE))
+        try:
+            scenario = draft.files.try_edits(do_import).scenario
+        except TrackerError:
+            return
+        in_use = skills_in_use(with_library(scenario))
+        for sheet in scenario.combatant:
+            gap = skill_gap(scenario, sheet, sheet.weapons, in_use)
+            if gap and sheet.name in names:
+                about = f"{translated(gap.unused)} {_('On its row, a column can be given to another skill.')}"
+                yield _PreviewRow(_("Skills to check"), translated(gap.lacking), tone="warn", about=about)
+
+    def _pick_field(self, title: str, decide: Callable[[str], None]) -> None:
+        fields = {translated(key_text(key)).replace("_", " "): key for key in column_keys()}
+        skills = sorted(skills_in_use(with_library(self._prep.scenario)), key=label)
+        # Names in the spreadsheet's own alphabet come first.
+        for skill in sorted(skills, key=lambda skill: is_cyrillic(label(skill)) != is_cyrillic(title)):
+            fields[_("skill: {skill}").format(skill=label(skill))] = f"skill: {skill}"
+        self._pick(title, fields, decide)
 
     def _fault_row(self, fault: Fault) -> _PreviewRow:
         text = f"{Path(fault.file).name}: {translated(fault.message)}"
@@ -195,8 +227,7 @@ class ImportPreview(Dialog):
         )
         decide = partial(self._decide, self._decisions.columns, normalise(column.label))
         answers = [DialogAnswer(key, text, partial(decide, use)) for key, use, text in uses]
-        fields = {translated(key_text(key)).replace("_", " "): key for key in column_keys()}
-        answers.insert(0, DialogAnswer("f", _("a field…"), partial(self._pick, column.label, fields, decide)))
+        answers.insert(0, DialogAnswer("f", _("a field or skill…"), partial(self._pick_field, column.label, decide)))
         if normalise(column.label) in self._decisions.columns:
             answers.append(DialogAnswer("u", _("as it was"), partial(decide, None)))
         tone: Tone = "plain" if column.meaning else "warn"
@@ -278,6 +309,8 @@ class ImportPreview(Dialog):
             self.say(_("Nothing is imported until the bad cells are mended, or their columns left out."), "bad")
             return
         merged = merge(self._prep.draft, self._imported, translated(PLAYERS_SIDE))
+        if self._path:
+            move_beside(self._prep.draft, self._path)
         sentences = [translated(merged_text(merged))]
         if merged.updated:
             for backup in map(back_up, files_to_back_up(self._prep.draft)):

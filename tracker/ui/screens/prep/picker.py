@@ -104,7 +104,7 @@ class PickOrCreateDialog(PickerDialog):
         """Build the row of an existing entry."""
         spans = []
         if group.mark:
-            spans.append(Span(f"{group.mark(key):<2}", "good"))
+            spans.append(Span(f"{group.mark(key):1} ", "good"))
         title = entry_title(self._scenario, group.section, key)
         spans.append(Span(title))
         choose: Callable[[], object]

@@ -1,14 +1,38 @@
-"""The dialog and the message for saving a draft."""
+"""Where a draft is saved by default, and the dialog and the message for saving it."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from platformdirs import user_downloads_path
+
 from tracker.storage.disk.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
 from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.unsaved import unsaved_drafts
+from tracker.storage.saves.origins import remember_folder
 from tracker.text.language.i18n import _
 from tracker.ui.app_state import AppState
 from tracker.ui.fields import TextField
 from tracker.ui.screens.form import FormDialog
+
+
+def new_draft_path(folder: Path) -> Path:
+    # Edits that were left unsaved under a name would be taken up by a new draft of that name.
+    taken = [folder / unsaved.name for unsaved in unsaved_drafts()]
+    return free_name(folder, "encounter", taken)
+
+
+def move_beside(draft: Draft, spreadsheet: Path) -> None:
+    """Have a new encounter saved beside the players' sheets, unless it has a better place already."""
+    folder = spreadsheet.resolve().parent
+    if not draft.files.is_new or draft.files.includes or Path("scenarios").is_dir():
+        return
+    is_download = folder == user_downloads_path().resolve() and folder != Path.cwd().resolve()
+    if is_download or not os.access(folder, os.W_OK):
+        return
+    # The home screen then lists the campaign wherever the tracker is run.
+    remember_folder(folder)
+    draft.files.move_unsaved(new_draft_path(folder))
 
 
 def save_as_dialog(app_state: AppState, draft: Draft, write: Callable[[Path], object]) -> FormDialog:

@@ -13,11 +13,10 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
-from tracker.storage.disk.paths import free_name, is_bundled, scenarios_folder
+from tracker.storage.disk.paths import is_bundled, scenarios_folder
 from tracker.storage.editing.bundled_copies import save_draft
 from tracker.storage.editing.draft import Draft, DraftEntry, empty_text
-from tracker.storage.editing.unsaved import backups_folder, unsaved_drafts
-from tracker.storage.saves.origins import remember_folder
+from tracker.storage.editing.unsaved import backups_folder
 from tracker.storage.spreadsheets.grid import Grid
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import combatants_label
@@ -31,7 +30,7 @@ from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer, PickerD
 from tracker.ui.screens.prep.actions import ACTIONS
 from tracker.ui.screens.prep.file_panel import FilePanel, problem_tone
 from tracker.ui.screens.prep.outline import OutlineRow, build_outline
-from tracker.ui.screens.prep.saving import save_as_dialog, saved_message
+from tracker.ui.screens.prep.saving import new_draft_path, save_as_dialog, saved_message
 from tracker.ui.screens.prep.sections import last_valid_scenario
 from tracker.ui.widgets.choices import Choices
 from tracker.ui.widgets.drawn import set_title
@@ -45,23 +44,7 @@ def open_draft(path: Path | None) -> Draft:
     """Open a scenario file as a draft. With no path, start an empty draft under a free name."""
     if path is not None:
         return Draft(path, language=language())
-    return _empty_draft(scenarios_folder())
-
-
-def draft_for_spreadsheet(spreadsheet: Path) -> Draft:
-    """Start an empty draft. A GM who runs the tracker beside the players' sheets keeps the campaign there."""
-    here = Path.cwd().resolve()
-    if spreadsheet.resolve().parent != here or Path("scenarios").is_dir():
-        return open_draft(None)
-    # The home screen then lists the campaign wherever the tracker is run.
-    remember_folder(here)
-    return _empty_draft(here)
-
-
-def _empty_draft(folder: Path) -> Draft:
-    # Edits that were left unsaved under a name would be taken up by a new draft of that name.
-    taken = [folder / unsaved.name for unsaved in unsaved_drafts()]
-    return Draft(free_name(folder, "encounter", taken), empty_text(language()), language())
+    return Draft(new_draft_path(scenarios_folder()), empty_text(language()), language())
 
 
 def _offered_actions(section: str | None, has_players: bool) -> list[tuple[str, str]]:
