@@ -179,6 +179,8 @@ class InterludeScreen(FormDialog):
         ]
         self._hurt_warnings = hurt_warnings(rested.now, handover.party)
         self._healing_text = healing_text(rested.now, rested.casts) if rested.casts else ""
+        if rested.casts and days:
+            self._healing_text = f"{_('The days pass first, and then what is left is healed.')}\n{self._healing_text}"
         self._unused_text = unused_text(rested.now, rested.unused) if rested.unused else ""
         return handover
 
