@@ -63,7 +63,21 @@ def test_what_is_forbidden_is_one_line_that_gives_reasons_and_can_be_forced():
 def test_a_group_leaves_out_what_has_nothing_to_work_on():
     hands = Hands().press("n5⏎8")
     assert not [row for row in rows(hands) if "Remove a wound" in row or "medical" in row]
-    assert "3 Remove a wound W" in rows(hands.press("1⏎⏎8"))
+    assert "8 Remove a wound W" in rows(hands.press("1⏎⏎8"))
+
+
+@pytest.mark.parametrize(
+    "line", ["wound Troll light", "effect Troll blind", "hold Troll breath", "hide Troll", "down Troll"]
+)
+def test_a_digit_in_a_group_does_not_move_with_the_combatants_state(line):
+    def digits(hands):
+        groups = [entry for entry in menu_of(hands.page).entries if entry.digit in ("7", "8", "9")]
+        return {row.action_id: row.digit for entry in groups for row in entry.entries}
+
+    before = digits(Hands().press("n5"))
+    after = digits(Hands().press(f"n:{line}⏎⎋5"))
+    assert before != after
+    assert all(before[action_id] == after[action_id] for action_id in before.keys() & after.keys())
 
 
 def test_the_calls_that_are_due_come_first():

@@ -1,6 +1,6 @@
 """What the menu holds for the selected combatant: first the deeds, then the GM's own actions by task."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from tracker.text.language.translation import translated
 from tracker.ui.panels.menu import MenuEntry
 from tracker.ui.table.forms.autoplay import is_non_player_turn
 from tracker.ui.table.menu.deeds import DeedRows
-from tracker.ui.table.menu.entry import action_entry, group, numbered
+from tracker.ui.table.menu.entry import DIGITS, action_entry, group, numbered
 from tracker.ui.table.registry import TableParts
 
 # Each group keeps its digit whoever is selected, and has the actions of these tasks.
@@ -36,6 +36,10 @@ _NEEDS: dict[str, Callable[[Combatant], object]] = {
     "enter": lambda selected: selected.away,
     "leave": lambda selected: not selected.away,
 }
+# These are often left out, so they end their group and leave no gap in its digits.
+_LAST = ("release", "heal", "clear", "treat", "amend")
+# Only one of each pair is ever listed.
+_TAKES_DIGIT_OF = {"next": "start", "uncover": "cover", "up": "down", "enter": "leave", "reveal": "hide"}
 
 
 def menu_of(table: TableParts) -> MenuEntry:
@@ -112,26 +116,27 @@ def _due(table: TableParts, state: State) -> list[MenuEntry]:
     return [*(action_entry(table, action_id) for action_id in ids), *calls]
 
 
-def _usable(table: TableParts, selected: Combatant, ids: Iterable[str]) -> list[MenuEntry]:
-    """Make rows of those actions that apply now, and have something to work on."""
+def _fixed_group(table: TableParts, selected: Combatant, label: str, ids: list[str]) -> MenuEntry:
+    """List the actions that apply now and have something to work on. Each keeps its digit when others are left out."""
+    ids = [action_id for action_id in ids if action_id not in _LAST] + [last for last in _LAST if last in ids]
+    places = [action_id for action_id in ids if action_id not in _TAKES_DIGIT_OF]
+    digits = dict(zip(places, DIGITS, strict=False))
     rows = []
     for action_id in ids:
         has_object = action_id not in _NEEDS or _NEEDS[action_id](selected)
         if has_object and table.action(action_id).applies(table):
-            rows.append(action_entry(table, action_id))
-    return rows
+            digit = digits.get(_TAKES_DIGIT_OF.get(action_id, action_id), "")
+            rows.append(action_entry(table, action_id)._replace(digit=digit))
+    return MenuEntry(label, entries=rows)
 
 
 def _task_groups(table: TableParts, selected: Combatant) -> list[MenuEntry]:
     """Sort all the table's actions into groups, so that a new action is in the menu with no more said."""
     listed = [action for action in table.actions if action.id not in _LEFT_OUT]
-    by_task = {
-        task: _usable(table, selected, (action.id for action in actions))
-        for task, actions in groupby(listed, lambda action: action.task)
-    }
+    by_task = {task: [action.id for action in actions] for task, actions in groupby(listed, lambda action: action.task)}
     groups = []
     for digit, label, tasks in _GROUPS:
-        entries = [entry for task in tasks for entry in by_task.pop(task)]
-        groups.append(group(_(label), entries)._replace(digit=digit))
-    the_rest = [group(_(task), entries) for task, entries in by_task.items()]
+        ids = [action_id for task in tasks for action_id in by_task.pop(task)]
+        groups.append(_fixed_group(table, selected, _(label), ids)._replace(digit=digit))
+    the_rest = [_fixed_group(table, selected, _(task), ids) for task, ids in by_task.items()]
     return [*groups, group(_("The whole fight"), the_rest)._replace(digit="0")]

@@ -6,6 +6,8 @@ from tracker.text.language.i18n import _
 from tracker.ui.panels.menu import MenuEntry
 from tracker.ui.table.registry import TableParts
 
+DIGITS = "1234567890"
+
 
 def action_entry(table: TableParts, action_id: str, label: str = "") -> MenuEntry:
     """Make the row that runs an action, as its key would."""
@@ -13,7 +15,7 @@ def action_entry(table: TableParts, action_id: str, label: str = "") -> MenuEntr
     return MenuEntry(label or _(action.title), lambda: action.run(table), action_id)
 
 
-def numbered(entries: Sequence[MenuEntry], digits: str = "1234567890") -> list[MenuEntry]:
+def numbered(entries: Sequence[MenuEntry], digits: str = DIGITS) -> list[MenuEntry]:
     """Give the first rows a digit each. The arrows reach the rest."""
     with_digits = [entry._replace(digit=digit) for entry, digit in zip(entries, digits, strict=False)]
     return [*with_digits, *entries[len(digits) :]]
