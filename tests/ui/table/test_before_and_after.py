@@ -56,3 +56,17 @@ def test_the_panel_offers_a_reward_and_loot_until_the_fallen_are_searched():
     assert ("& loot" in hands.shows(), "$ reward" in hands.shows()) == (True, True)
     assert "& loot" not in hands.press("&⏎").shows()
     assert "& loot" in hands.press("u").shows()
+
+
+def test_jaws_are_no_loot():
+    hands = Hands(camp(CAMP.replace('"bow"', '"jaws"'))).press(":start⏎:kill side:them⏎:end⏎&")
+    assert "jaws" not in hands.shows(height=20)
+    assert hands.press("⏎").page.state.roster[3].sheet.weapons == ("jaws",)
+
+
+def test_the_set_up_offers_real_dice_and_a_low_panel_keeps_the_menu():
+    hands = Hands(camp())
+    assert "D who rolls the dice" in hands.shows()
+    hands.press("⏎")
+    assert all("⏎ menu" in hands.shows(height=height) for height in (5, 10))
+    assert "⏎ menu" in hands.shows(width=26, height=5)

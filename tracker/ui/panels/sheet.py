@@ -90,7 +90,7 @@ def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Sp
         yield _("Falls"), falls
     if sheet.skills:
         yield _("Skills"), [Span(skills_text(sheet))]
-    yield _("Notes"), _optional_text(sheet.notes)
+    yield _("Notes"), _optional_text(" · ".join(filter(None, (sheet.notes or "").splitlines())))
     yield _("About"), _about(state, combatant)
     yield _("Artifacts"), _artifacts(state, combatant)
 

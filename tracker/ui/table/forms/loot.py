@@ -28,8 +28,14 @@ from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.people import PeopleField, groups_of
 
 
+def _is_natural_weapon(state: State, key: str) -> bool:
+    return key in state.scenario.weapon and state.scenario.weapon[key].skill == UNARMED
+
+
 def _has_loot(state: State, combatant: Combatant) -> bool:
-    return combatant.condition != "ready" and not combatant.away and bool(spoils(state, [combatant.id]))
+    if combatant.condition == "ready" or combatant.away:
+        return False
+    return any(not _is_natural_weapon(state, key) for key in spoils(state, [combatant.id]))
 
 
 def _is_part_of_body(state: State, fallen: c.Who, key: str) -> bool:
@@ -37,7 +43,7 @@ def _is_part_of_body(state: State, fallen: c.Who, key: str) -> bool:
     holders = [state[who] for who in fallen if key in state[who].sheet.weapons]
     if not holders:
         return False
-    return state.scenario.weapon[key].skill == UNARMED or all(holder.sheet.is_companion for holder in holders)
+    return _is_natural_weapon(state, key) or all(holder.sheet.is_companion for holder in holders)
 
 
 def _standing(state: State) -> c.Who:
@@ -121,8 +127,13 @@ class LootForm(CommandForm):
         # A number can choose anyone, so there is a row for all that anyone carries.
         kinds = spoils(state, [*start.who, *(combatant.id for combatant in state.everyone())])
         chosen = {share.thing: share.takers for share in start.shares}
+        # Jaws and claws stay with their owner and have no row, unless an old command took them.
+        natural = [key for key in kinds if _is_natural_weapon(state, key)]
+        self._unlisted = [key for key in natural if old is None or chosen.get(key) == ()]
+        chosen |= dict.fromkeys(self._unlisted, ())
         self._rows = {key: self._row(state, key, kind, chosen.get(key)) for key, kind in kinds.items()}
-        fields: list[Field] = [*self._rows.values(), self._takers, self._fallen]
+        fields: list[Field] = [row for key, row in self._rows.items() if key not in self._unlisted]
+        fields += [self._takers, self._fallen]
         super().__init__(context, "loot", fields, self._loot)
 
     def _row(self, state: State, key: str, kind: ThingKind, chosen: c.Who | None) -> PickField[c.Who | None]:
@@ -177,7 +188,7 @@ class LootForm(CommandForm):
                 gains.setdefault(fact.who, []).append(with_count(_("ammunition"), fact.rounds))
         parts = [f"{self.state[who].name}: {', '.join(texts)}." for who, texts in sorted(gains.items())]
         rows = prose(" ".join(parts), width, "good")
-        left = spoils(step.state, self._fallen.ids)
+        left = {key: kind for key, kind in spoils(step.state, self._fallen.ids).items() if key not in self._unlisted}
         if left:
             names = ", ".join(_label(self.state, key, kind == "weapon") for key, kind in left.items())
             rows += prose(_("Left with the fallen: {things}.").format(things=names), width, "dim")

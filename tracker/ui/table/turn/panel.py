@@ -33,6 +33,8 @@ from tracker.ui.table.turn.reminders import Reminder, reminders_for
 from tracker.ui.table.turn.suggestions import suggested_actions
 
 _FEWEST_SUGGESTION_ROWS = 1
+# The other suggested keys give way to these.
+_ALWAYS_SUGGESTED = ("start", "next", "menu", "menu-before-start")
 _FEWEST_WAITING_ROWS = 3
 _MOST_OUTLOOK_ROWS = 2
 # The list of what waits has the rest.
@@ -164,7 +166,7 @@ class TurnPanel:
         link = RunAction("trigger" if self._page.state.scenario.event else "notes")
         spare = 0
         if any(width_of([line]) > width for line in lines):
-            spare = max(0, room - len(lines) - len(self._key_rows(width)))
+            spare = max(0, room - len(lines) - len(self._key_rows(width, room)))
         rows = []
         for line in lines:
             block = wrap([line], width, hang=2)
@@ -276,13 +278,19 @@ class TurnPanel:
             return []
         return prose(_("After these it is {name}'s turn.").format(name=later[later.active].noun), width, "dim")
 
-    def _key_rows(self, width: int) -> list[Row]:
+    def _key_rows(self, width: int, room: int) -> list[Row]:
         suggestions = suggested_actions(self._runner.next_state, self._page.steps)
-        return flow((self._page.hint_for(action_id, text) for action_id, text in suggestions), width)
+        hints = {action_id: self._page.hint_for(action_id, text) for action_id, text in suggestions}
+        spare = [action_id for action_id in hints if action_id not in _ALWAYS_SUGGESTED]
+        rows = flow(hints.values(), width)
+        while spare and len(rows) > room:
+            del hints[spare.pop()]
+            rows = flow(hints.values(), width)
+        return rows
 
     def _with_suggestions(self, rows: list[Row], width: int, height: int) -> list[Row]:
         """Fill the rest of the panel with suggested keys, after a blank row if there is room for one."""
-        key_rows = self._key_rows(width)
+        key_rows = self._key_rows(width, height - len(rows))
         if rows and len(rows) + len(key_rows) < height:
             return [*rows, Row(), *key_rows]
         return [*rows, *key_rows[: max(0, height - len(rows))]]

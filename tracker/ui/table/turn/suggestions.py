@@ -35,7 +35,8 @@ def _in_set_up(state: State) -> Suggestions:
     if not state.everyone():
         return [("add", _("add"))]
     start = ("start", _("roll initiative and begin"))
-    return [start, ("add", _("add")), ("set", _("edit")), ("phones", _("phones")), ("menu-before-start", _("menu"))]
+    players = [("dice", _("who rolls the dice")), ("phones", _("phones"))]
+    return [start, ("add", _("add")), ("set", _("edit")), *players, ("menu-before-start", _("menu"))]
 
 
 def _likely_deeds(state: State, steps: Sequence[Played]) -> Suggestions:
