@@ -101,7 +101,7 @@ def test_the_odds_follow_the_form():
 
 def test_a_player_sees_what_each_defence_costs_and_risks():
     hands = Hands().press("nnna1⏎")
-    assert hands.shows().split("\n")[2].split()[:5] == ["1", "dodge", "+3", "−●", "38%"]
+    assert hands.shows().split("\n")[2].split()[:4] == ["1▸dodge", "+3", "−●", "38%"]
     assert (hands.press("2").page.mode is not None, len(hands.press("⎋").commands)) == (True, 3)
 
 

@@ -46,7 +46,7 @@ def test_a_volley_takes_two_keys_for_each_player_and_under_two_for_a_die():
         other_keys = 1
         await hands.type("Ⓓ")
         while isinstance(hands.page.mode, VolleyPrompt):
-            if "d20" in hands.screen.replace("\u00a0", " ") and "need ⏎" in hands.screen:
+            if "d20" in hands.screen.replace("\u00a0", " ") and "die shows" in hands.screen:
                 typed.append(faces[len(typed)])
                 await hands.type(str(typed[-1]) + ("⏎" if typed[-1] < 3 else ""))
             else:
@@ -146,7 +146,8 @@ def test_the_dice_step_names_its_attack_and_outlasts_escape():
 def test_a_skipped_die_is_explained_and_a_message_leaves_the_defence_keys():
     hands = ambush(opening="nnn:set Ann dexterity=40⏎Ⓓ11⏎", dice="chosen")
     shown = hands.shows().replace("\u00a0", " ")
-    assert "Ann: 4 dice skipped" in shown and "1 dodge" in shown
+    assert "Ann: 4 dice skipped" in shown and "1▸dodge" in shown
+    assert "Already rolled: d20 7 14 +4" in shown
 
 
 def test_a_command_that_waits_for_the_volley_says_so():

@@ -151,7 +151,7 @@ def test_help_cuts_no_title_and_speaks_of_forms_only_where_there_are_some():
 
 def test_the_defences_odds_count_the_attack_die_that_is_rolled():
     rows = Hands().press("nnn:attack Ida dice 19⏎]Na⏎]").shows().split("\n")
-    hits = {row[0]: row.split()[-3] for row in rows if row[:2] in ("1 ", "4 ")}
+    hits = {row[0]: row.split()[-3] for row in rows if row[:2] in ("1▸", "4 ")}
     # Ida dodges a 20 with 17 or more.
     assert hits == {"1": "80%", "4": "100%"}
 

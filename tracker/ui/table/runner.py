@@ -27,6 +27,7 @@ from tracker.session.players.asking import AskingPolicy
 from tracker.session.questions import likely_state
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
+from tracker.text.narration.deeds import roll_label
 from tracker.ui.panels.log import LogPanel
 from tracker.ui.router.mode import ModeHost
 from tracker.ui.table.context import CommandTarget
@@ -204,9 +205,16 @@ class CommandRunner:
 
     def carry_out(self, work: Callable[[], DispatchResult]) -> None:
         """Do something to the session, show what came of it, and put any new question to the GM."""
+        skipped = []
         while self._carry_out_once(work):
+            question = self.session.question
+            if question is not None and question.is_die and not self.asking.rolls_for(question.who):
+                skipped.append(f"{question.name}, {roll_label(question.kind, question.how, self.state.scenario)}")
             answer = self.asking.automatic_answer() or Answer(dice=(None,))
             work = partial(self.session.submit, answer, self.asking.ask)
+        if skipped and self.host.message is None:
+            # Or the GM would wait for a prompt, and type the player's die at the table.
+            self.host.say(_("{rolls}: no roll needed.").format(rolls="; ".join(dict.fromkeys(skipped))), "warn")
 
     def _carry_out_once(self, work: Callable[[], DispatchResult]) -> bool:
         """Do the work, and return whether it has stopped at a new question that needs no asking."""

@@ -33,6 +33,9 @@ from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
 from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
 
+# It stands before the defence that Enter takes.
+CHOSEN_MARK = "▸"
+
 
 def defence_name(state: State, defender: Combatant, defence: Defence, mod: int = 0) -> str:
     """Name a defence with its modifier, as in “dodge +3”."""
@@ -51,11 +54,24 @@ def odds_as_rolled(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
     return attack_odds(Step(state, NoDice(), force=True), attack, D20, rolled)
 
 
+def rolled_rows(state: State, attack: Attack, rolled: Sequence[int], width: int) -> list[Row]:
+    """Show the attack's dice if they are rolled already, which is why a chance can be 0% or 100%."""
+    if not rolled:
+        return []
+    bonus = sum(declare_attack(Step(state, NoDice(), force=True), attack).terms.values())
+    text = f"d20 {' '.join(map(str, rolled))} {signed(bonus)}"
+    if len(rolled) == 1:
+        text += f" = {rolled[0] + bonus}"
+    return wrap([Span(_("Already rolled:") + " "), Span(text, "strong")], width)
+
+
 def _number_spans(place: int, current: int | None) -> list[Span]:
     """Show a choice's digit, unless there is nothing to choose."""
     if current is None:
         return []
-    return [Span(str(place + 1), "chosen" if place == current else "key", ToItem(place)), Span(" ")]
+    if place == current:
+        return [Span(str(place + 1), "chosen", ToItem(place)), Span(CHOSEN_MARK, "accent")]
+    return [Span(str(place + 1), "key", ToItem(place)), Span(" ")]
 
 
 def _forbidden_row(forbidden: dict[int, Defence], current: int | None, width: int) -> Row:
@@ -183,15 +199,7 @@ class DefencePrompt(Prompt):
         if attack.strikes > 1:
             weapon += f" ×{attack.strikes}"
         rows = wrap([*action_pips(self._defender), Span(f" ← {attacker.name}: {weapon}")], width)
-        dice = self._rolled
-        if dice:
-            bonus = sum(declare_attack(Step(state, NoDice(), force=True), attack).terms.values())
-            faces = " ".join(map(str, dice))
-            text = f"d20 {faces} {signed(bonus)}"
-            if len(dice) == 1:
-                text += f" = {dice[0] + bonus}"
-            rows += wrap([Span(text, "strong")], width)
-        return rows
+        return rows + rolled_rows(state, attack, self._rolled, width)
 
     def _outcome_rows(self, width: int, height: int) -> list[Row]:
         """Show every outcome of the current choice."""

@@ -1,17 +1,22 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
 import re
+from contextlib import suppress
 
+from tracker.dice import Given
 from tracker.errors import CommandError
 from tracker.fight.facts import Fact, apply_facts, facts_with_states
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.session_commands import Answer
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.questions import try_command
 from tracker.text.describe.combatants import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.language.i18n import _
 from tracker.text.narration import tell
 from tracker.text.narration.questions import (
     answers_so_far,
+    called_text,
     command_text,
     name_or_unknown,
     ordinal_text,
@@ -27,6 +32,8 @@ from tracker.ui.table.prompts.base import Prompt, PromptHost
 
 # The key that ends a turn, on either layout, pressed before the GM saw the prompt. In a word it is only a letter.
 _STRAY_KEYS = re.compile(r"^ *[nт][nт ]*(?=[\d=?]|$)")
+# How many dice ahead to look for someone else's d20.
+_DICE_AHEAD = 10
 
 
 class DicePrompt(Prompt):
@@ -85,9 +92,34 @@ class DicePrompt(Prompt):
         except CommandError:
             if not self._pass_to_command_line(typed):
                 raise
+            return
+        warning = self._small_die_warning(dice)
+        if warning:
+            self._entry.set(typed)
+            self.host.say(warning, "bad")
         else:
             # An empty entry leaves the die to the tracker.
             self.answer(Answer(dice=tuple(dice) or (None,), rest=rolls_the_rest))
+
+    def _small_die_warning(self, dice: Given) -> str | None:
+        """Say so if a number would go to a smaller die that comes before someone else's d20, such as a panic's d3."""
+        if self.place > 0:
+            # These dice are all for one roller.
+            return None
+        for count in range(1, len(dice)):
+            attempt = Attempt(self.session.heading.seed, self.pending, [*dice[:count], *[None] * _DICE_AHEAD])
+            with suppress(Waiting):
+                try_command(self.session.history, self.session.state, attempt)
+            coming = [answer.die for answer in attempt.answered[len(self.pending.answered) + count :]]
+            if not coming:
+                break
+            die = coming[0]
+            is_between = die.sides != 20 and any(later.sides == 20 and later.who != die.who for later in coming)
+            if is_between and dice[count] is not None:
+                text = _("{name} rolls a d{sides} before the next d20. Give only {dice} now, and the rest afterwards.")
+                first_dice = " ".join(map(called_text, dice[:count]))
+                return text.format(name=name_or_unknown(self._state, die.who), sides=die.sides, dice=first_dice)
+        return None
 
     def _pass_to_command_line(self, text: str) -> bool:
         """Move a command, or a line with a speaker, to the command line. Return False if the text is neither.

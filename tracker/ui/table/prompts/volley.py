@@ -26,7 +26,7 @@ from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, fit, prose, truncate_rows, window, wrap
 from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
-from tracker.ui.table.prompts.defences import defence_name
+from tracker.ui.table.prompts.defences import CHOSEN_MARK, defence_name, rolled_rows
 from tracker.ui.table.prompts.volley_defences import VolleyDefences
 
 
@@ -221,7 +221,8 @@ class VolleyPrompt(Prompt):
         """List the defences against the current attack, each with the chance of a hit."""
         spans = []
         for number, defence in enumerate(self.defences.choices(self.current), start=1):
-            spans += [Span(f"{number}\u00a0", "key")]
+            mark = CHOSEN_MARK if defence == self.defences.chosen[self.current] else "\u00a0"
+            spans += [Span(f"{number}{mark}", "key")]
             name = label(defence.kind).replace(" ", "\u00a0")
             if self.defences.refusal(self.current, defence):
                 spans += [Span(name, "barred"), Span(" ")]
@@ -232,7 +233,10 @@ class VolleyPrompt(Prompt):
     def _defence_view(self, width: int, height: int) -> list[Row]:
         pips = action_pips(self.defences.defender_afterwards())
         heading = Row(fit([*pips, Span(" " + _("left afterwards · chance of a hit"), "dim")], width))
+        _threat, state, attack, rolled = self.defences.attacks[self.current]
         below = self._choice_rows(width) + self.first_offer_rows(width)
+        if height > len(below) + 2:
+            below = rolled_rows(state, attack, rolled, width)[:1] + below
         # The keys and one attack stay in sight, however long a message is.
         below += truncate_rows(self.host.message_rows(width), max(1, height - len(below) - 2), width)
         attacks = self._attack_rows(width)
@@ -248,7 +252,8 @@ class VolleyPrompt(Prompt):
                 rows.append(Row(fit([Span(f"({number}) {self._threat_text(threat)}")], width)))
         rows += prose(question_text(asked.die, self.session.state.scenario), width, "accent")
         rows.append(Row([Span("› ", "accent"), Span(self.digits, "strong"), Span(" ", "chosen")]))
-        rows += self.host.message_rows(width) or prose(_("Only 1, 2 and =total need ⏎"), width, "dim")
+        advice = _("Press ⏎ if that is the whole number") if self.digits else _("Type what the die shows, or =total")
+        rows += self.host.message_rows(width) or prose(advice, width, "dim")
         rows += self.first_offer_rows(width)
         if asked.skipped:
             rows += prose(_skipped_text(asked.skipped), width, "dim")
@@ -266,7 +271,7 @@ class VolleyPrompt(Prompt):
 
 
 def _skipped_text(count: int) -> str:
-    text = ngettext("{count} die skipped: it cannot matter", "{count} dice skipped: they cannot matter", count)
+    text = ngettext("{count} die skipped: no roll needed", "{count} dice skipped: no roll needed", count)
     return text.format(count=count)
 
 
