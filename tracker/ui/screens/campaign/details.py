@@ -8,6 +8,7 @@ from tracker.fight.scenario import Scenario
 from tracker.storage.campaign.fights import fight_details, fight_recap
 from tracker.storage.disk.files import stamp_of
 from tracker.storage.saves.index import SaveSummary
+from tracker.text.describe.names import folded_names
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Paragraph, Span
@@ -61,7 +62,7 @@ def scenario_rows(scenario: Scenario, width: int) -> list[Row]:
     longest_side = max(map(len, names_by_side), default=0)
     side_width = min(width // 3, longest_side) + 1
     for side, names in names_by_side.items():
-        rows += labelled(side, [Span(", ".join(names))], side_width, width)
+        rows += labelled(side, [Span(folded_names(names))], side_width, width)
     return rows
 
 
