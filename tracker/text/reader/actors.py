@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
-from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene
+from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene, kinds_of
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # A companion that is named with one of these is the object of its owner's deed.
@@ -49,6 +49,8 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
         if subject and _heads_list(fragments[place : place + 2], subject, scene):
             subject = None
         companion = _companion_in(fragment, scene)
+        if companion is None and subject is None and actor == scene.author:
+            companion = _implied_companion(fragments[place : place + 2], scene)
         opening = next((word.text for word in fragment.words if not word.is_link), "")
         is_more_orders = ordered is not None and opening in ("пусть", "пускай")
         if companion is not None:
@@ -74,6 +76,35 @@ def mark_actors(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> 
         fragment.actor = scene.author if actor is None else actor
         if actor is None or _is_not_own(fragment, scene, is_story):
             fragment.mood = "talk"
+
+
+def _implied_companion(pair: Sequence[Fragment], scene: Scene) -> int | None:
+    """Find the companion whose deed has no subject: by its weapon, by a bite, or by «за Рекса выпало 15» after it."""
+    fragment = pair[0]
+    if not scene.companions or "me" in fragment.cues or fragment.cues & {"give", "reload"}:
+        return None
+    things = {key for word in fragment.words for key in word.things}
+    is_bite = "bite" in fragment.cues and "first" not in fragment.verbs
+    if things - scene.companions_weapons.keys():
+        return None
+    for key, who in scene.companions_weapons.items():
+        # In “I kick him in the teeth” the teeth are the target's.
+        is_used = any(key in word.things and _is_means(word) for word in fragment.words)
+        if is_used or (is_bite and "kind:fangs" in kinds_of(key)):
+            return who
+    roll = pair[-1]
+    if roll is fragment or fragment.dice or not roll.dice or roll.cues & ACTION_CUES or "first" in fragment.verbs:
+        return None
+    rollers = (who for word in roll.words if word.previous in ("за", "у", "for") for who in word.people)
+    return next((who for who in rollers if who in scene.companions), None)
+
+
+def _is_means(word: Word) -> bool:
+    if word.describes or max(word.things.values()) < NEAR:
+        return False
+    if word.text.isascii():
+        return word.previous in ("", "with", "and", "then", ",")
+    return "ablt" in word.lexeme.tags or word.previous == "из"
 
 
 def _forget_name(fragment: Fragment, subject: Word, scene: Scene) -> None:

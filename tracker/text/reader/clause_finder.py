@@ -209,6 +209,9 @@ class ClauseFinder:
         for words in attempts:
             said, options = self._rankings.rank(fragment.actor, words, self._hints)
             option = self._deed_among(options, said)
+            if last and last.option.deed == "give" and last.sentence == fragment.sentence and said.is_handed_over:
+                # In «флягу — Борису, аптечку — Лиде» the second thing is given too, and not used.
+                option = next((other for other in options if other.deed == "give"), option)
             if option and last and restates(self._rankings, last, fragment, option, options, self._is_story):
                 self._extend(last, words)
                 return
@@ -312,6 +315,9 @@ class ClauseFinder:
             if is_plain and options and options[0].deed == "attack":
                 # «В снайпера, 14».
                 self._fallback.append(Clause(fragment.actor, words, fragment.sentence, options[0]))
+            elif words[0].text == "i" and has_unknown_verb(words) and not self._is_story:
+                option = self._rankings.plain_option(fragment.actor, "act")
+                self._fallback.append(Clause(fragment.actor, words, fragment.sentence, option))
             return
         self._opening = []
         if self._is_story:

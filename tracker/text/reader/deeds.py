@@ -260,7 +260,31 @@ class TurnReader:
         if is_unsure and options[0].deed in AIMED and any(map(is_unknown, clause.words)):
             # A verb with a word that names nothing here may be something else altogether.
             best[MOST_READINGS - 1 :] = [Reading(c.Act(text))]
-        return list({repr(reading.command): reading for reading in best}.values())
+        if self._describes_nobody(clause, options):
+            best[0] = best[0]._replace(is_guess=True)
+            best += self._at_each_enemy(options[0])
+        unique: dict[str, Reading] = {}
+        for reading in best:
+            unique.setdefault(repr(reading.command), reading)
+        return list(unique.values())
+
+    @staticmethod
+    def _describes_nobody(clause: Clause, options: Sequence[RankedOption]) -> bool:
+        """Tell whether a blow has a word that is not known, and its other words single out no target."""
+        first = options[0]
+        if first.deed not in AIMED or not first.picks.targets or first.offer.is_area or is_helpful(first.offer):
+            return False
+        rivals = (other for other in options if other.key == first.key and other.picks.targets != first.picks.targets)
+        is_tied = any(other.target_points >= first.target_points for other in rivals)
+        is_open = not first.is_named or (is_tied and not any(word.people for word in clause.words))
+        return is_open and any(word.describes or (is_unknown(word) and not word.verb) for word in clause.words)
+
+    def _at_each_enemy(self, option: RankedOption) -> Iterator[Reading]:
+        """Yield the same deed at every enemy who stands, those in reach first."""
+        enemies = sorted(self._scene.seen - self._scene.friends, key=lambda who: (who not in option.offer.targets, who))
+        for who in enemies:
+            if option.offer.state[who].standing:
+                yield Reading(unchecked_command(option.offer, option.picks._replace(targets=(who,))), is_guess=True)
 
     def _readings(
         self, clause: Clause, said: Features, options: Sequence[RankedOption], text: str

@@ -21,10 +21,13 @@ _AT_SPOT = word_set("в во по промеж между под in at for on to
 _STRIKING = word_set("attack shoot strike cut stab bash unarmed")
 _SLANG_SPOTS = {
     **dict.fromkeys(("башка", "бошка", "череп", "черепушка", "репа", "тыква", "хедшот", "хэдшот"), "голова"),
+    **dict.fromkeys(("лысина", "макушка", "темя", "темечко", "кумпол"), "голова"),
+    **dict.fromkeys(("ребро", "грудина"), "корпус"),
     **dict.fromkeys(("коленка", "коленный"), "колено"),
     **dict.fromkeys(("пузо", "брюхо"), "живот"),
     **dict.fromkeys(("headshot", "skull"), "head"),
     "глотка": "горло",
+    "rib": "torso",
     "kneecap": "knee",
 }
 

@@ -160,7 +160,7 @@ def _mark_past(sentence: list[Fragment]) -> None:
 
 
 def _shares_subject(fragment: Fragment) -> bool:
-    return fragment.words[0].text == "and" and len(fragment.words) > 1 and bool(fragment.words[1].cues & ACTION_CUES)
+    return len(fragment.words) > 1 and fragment.words[0].text == "and" and bool(fragment.words[1].cues & ACTION_CUES)
 
 
 def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:
@@ -173,6 +173,8 @@ def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> N
                 fragment.mood = "talk"
             elif fragment.mood == "done":
                 _mark_negation(fragment)
+        # A denial may have taken all of a fragment's words.
+        sentence = [fragment for fragment in sentence if fragment.words]
         _mark_request(sentence, scene)
         if is_story:
             _mark_past(sentence)

@@ -12,6 +12,7 @@ _SIDES = 20
 _HIGHEST_TOTAL = 60
 # So small a number, written as a word, is a die only where the text says so.
 _LARGEST_COUNT = 3
+_LONGEST_BURST = 10
 # How many characters around a number can say what it is.
 _NEARBY = 30
 # The most letters in a name such as «АК-47».
@@ -104,8 +105,10 @@ def _mark_ordinal(word: Word, place_in_row: int, following: Word) -> None:
 
 def _is_count(number: int, previous: Word, following: Word) -> bool:
     """Tell whether a number counts shots or times: “3 rounds”, “a burst of 3”, “all 3”."""
-    if previous.previous in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT:
-        return True
+    if previous.previous in ("burst", "очередь", "очередью") and previous.text in PREPOSITIONS:
+        longest = _LONGEST_BURST if previous.text in ("из", "of", "в") else _LARGEST_COUNT
+        if number <= longest:
+            return True
     has_noun = _is_counted(following) and "die" not in previous.cues and "label" not in following.cues
     return number < 10 and (has_noun or previous.text in ("все", "all"))
 

@@ -75,10 +75,10 @@ def _point_back(fragments: Sequence[Fragment], scene: Scene) -> None:
     zones: dict[str, float] = {}
     for fragment in fragments:
         names_zone = any(word.zones for word in fragment.words)
-        others = [word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "and", "me"})]
+        others = [word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "me"} or word.is_link)]
         others = [word for word in others if word.people.keys().isdisjoint(scene.companions)]
         for word in fragment.words:
-            is_alone = not others and word.text not in ("there", "туда")
+            is_alone = not others and ("me" in fragment.cues or word.text not in ("there", "туда"))
             if "follow" in word.cues and zones and not names_zone and ("go" in fragment.cues or is_alone):
                 word.zones = zones
                 word.cues |= {"go"}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -17,7 +17,7 @@ from tracker.text.language.name_usage import Usage, agreeing_gender
 from tracker.text.language.word_forms import forms_of_word, shared_start
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.reader.numbers import joined_to, mark_numbers
-from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, is_typo, lexeme_of, word_set, words_of
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, is_typo, word_set, words_of
 
 Key = TypeVar("Key", int, str)
 
@@ -29,7 +29,7 @@ BY_ROLE = 0.55
 _DIMINUTIVE = re.compile("(?:[иое]к|[ое]?чк|[ео]ньк|[уюы]шк|ишк|ищ|[уюа][хшг]|ш|к|чик|ин|ул|ец)[а-я]{0,3}|s?[iy]e?")
 # Only a sheet's first words are taken to say who it is.
 _NOTES_READ = 60
-_LOOKS_READ = 2
+_LOOKS_READ = 6
 _ROLES = {
     f"kind:{kind}"
     for kind in word_set(
@@ -68,6 +68,20 @@ def _name_words(name: str) -> tuple[_NameWord, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=1024)
+def _looks_in(notes: str) -> tuple[_NameWord, ...]:
+    """List the words of the first sentence that may describe someone, in their dictionary forms."""
+    looks: list[_NameWord] = []
+    words = words_of(re.split("[.;:\n]", notes)[0])
+    for word in [word for word in words if word.text.isalpha() and word.text not in _SMALL_WORDS][:_LOOKS_READ]:
+        is_english = word.text.isascii()
+        is_look = len(word.text) > 2 and (is_english or word.lexeme.tags & {"NOUN", "ADJF", "PRTF"})
+        if is_look and not word.is_in_phrase and word.cues <= {"prop"} and "Apro" not in word.lexeme.tags:
+            lemmas = sorted(word.lexeme.lemmas)
+            looks += [found._replace(share=BY_ROLE) for lemma in lemmas for found in _name_words(lemma)]
+    return tuple(looks)
+
+
 @lru_cache(maxsize=4096)
 def kinds_of(name: str) -> frozenset[str]:
     """Return the kinds that a name's own words give: a «Волкодав» is a dog."""
@@ -88,6 +102,11 @@ def _is_of_another_kind(word: Word, name: _NameWord) -> bool:
     return bool(kinds and word_kinds) and kinds.isdisjoint(word_kinds)
 
 
+def _may_begin_wrongly(word: Word) -> bool:
+    """Tell whether a word is unknown, and long enough to be a name even with a wrong first letter."""
+    return word.lexeme.is_strange and len(word.text) > 5
+
+
 def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
     """Say how surely a word is this word of a name. A verb may name only what `is_deed`: «оглушаю» is «оглушение»."""
     lexeme = word.lexeme
@@ -102,7 +121,7 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
         return NEAR
     shared = max(shared_start(lemma, name.text) for lemma in lexeme.lemmas)
     if not shared:
-        return 0
+        return NEAR if _may_begin_wrongly(word) and any(form[1:] == word.text[1:] for form in name.forms) else 0
     if lexeme.verb and not lexeme.is_strange and "Name" not in lexeme.any_tags:
         root = re.sub("(?:[ае]ние|ка|[оа]г|[аяь])$", "", name.text)
         return NEAR if is_deed and shared >= max(4, len(root)) else 0
@@ -111,7 +130,7 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
         return NEAR
     if shared < 3:
         return 0
-    if shared >= len(name.text) - 1 and _DIMINUTIVE.fullmatch(word.text[shared:]):
+    if shared >= len(name.text) - 1 and _DIMINUTIVE.fullmatch(word.text[shared:].removesuffix("'s")):
         return NEAR
     is_pet_name = not is_deed and ("Name" in lexeme.any_tags or lexeme.is_strange)
     is_clipped = is_unknown and shared == len(word.text)
@@ -127,22 +146,20 @@ class Names(Generic[Key]):
         self._by_word: dict[_NameWord, set[Key]] = defaultdict(set)
         self._by_kind: dict[str, dict[Key, float]] = defaultdict(dict)
 
-    def add(self, key: Key, names: Iterable[str], roles: Iterable[str] = ()) -> None:
-        """`roles` are the kinds that it has by what it is, whatever it is called."""
-        for kind in roles:
+    def add(self, key: Key, names: Iterable[str], roles: Iterable[str] = (), never: Set[str] = frozenset()) -> None:
+        """`roles` are the kinds that it has by what it is, whatever it is called. It has none of the kinds `never`."""
+        for kind in set(roles) - never:
             self._by_kind[kind].setdefault(key, BY_ROLE)
         for name in names:
             for name_word in _name_words(name):
                 self._by_word[name_word].add(key)
-            for kind in kinds_of(name):
+            for kind in kinds_of(name) - never:
                 self._by_kind[kind][key] = OF_ITS_KIND
 
     def add_looks(self, key: Key, notes: str) -> None:
         """Let the words that open someone's notes name that one too: «одноглазый», “bald”."""
-        for name_word in _name_words(re.split("[.,;:\n]", notes)[0])[:_LOOKS_READ]:
-            lexeme = lexeme_of(name_word.text)
-            if len(name_word.text) > 3 and not lexeme.keys and not lexeme.verb:
-                self._by_word[name_word._replace(share=BY_ROLE)].add(key)
+        for name_word in _looks_in(notes):
+            self._by_word[name_word].add(key)
 
     def named_by(self, word: Word) -> dict[Key, float]:
         found: dict[Key, float] = {}
@@ -150,8 +167,9 @@ class Names(Generic[Key]):
             for key, sureness in self._by_kind[cue].items():
                 found[key] = max(found.get(key, 0), sureness)
         initials = {text[0] for text in (*word.lexeme.lemmas, *word.cues)}
+        is_any_initial = _may_begin_wrongly(word)
         for name_word, keys in self._by_word.items():
-            if name_word.text[0] not in initials:
+            if name_word.text[0] not in initials and not is_any_initial:
                 continue
             sureness = _name_sureness(word, name_word, self._are_deeds) * name_word.share
             if sureness:
@@ -216,6 +234,10 @@ class Scene:
         self._pets = self.companions or [who for who in self.friends if state[who].sheet.is_companion]
         is_device = all(state[who].sheet.kind == "device" for who in self._pets)
         self._pet_kinds = {"kind:bird"} if is_device else _ANIMALS
+        # The weapons that only a companion has, and so say who acts.
+        self.companions_weapons = {
+            key: who for who in self.companions for key in state[who].sheet.weapons if key not in state[author].sheet.arsenal
+        }
         self.grenades = set(state[author].sheet.grenades)
         fighting = {"dodge", "block", *(weapon.skill for weapon in state.scenario.weapon.values())}
         fighting |= {ability.skill for ability in state.scenario.ability.values()}
@@ -247,7 +269,9 @@ class Scene:
         roles = _roles_of(state, person)
         if roles & {"kind:beast", "kind:machine"}:
             self.creatures.add(person.id)
-        self._people.add(person.id, names, roles)
+        # A player who is called Fox, or is a dog handler, is not “the dog”.
+        is_human = sheet.player and not sheet.is_companion and "kind:beast" not in roles
+        self._people.add(person.id, names, roles, _ANIMALS if is_human else frozenset())
         if person.id not in self.friends:
             self._people.add_looks(person.id, (sheet.notes or "")[:_NOTES_READ])
 

@@ -68,6 +68,7 @@ class Sequel:
     def __init__(self, rankings: Rankings, last: Clause, fragment: Fragment, is_story: bool) -> None:
         self._last = last
         self._fragment = fragment
+        self._is_story = is_story
         borrowed = []
         if last.option.deed == "give":
             # Nothing is given without a verb and a thing, so «другую — Ясе» borrows them.
@@ -97,7 +98,10 @@ class Sequel:
     def _repeats(self) -> bool:
         if self._says_again:
             return True
-        if not self._both_name_targets or self._unknown_words or not self._is_near:
+        # One who is named outright may be described too: “and one for that lanky sniper”.
+        is_outright = any(word.people for word in self._fragment.words) and not self._is_story
+        is_listed = self._fragment.words[0].is_link or self._fragment.words[0].copy_number or self._said.has_aim
+        if not self._both_name_targets or self._unknown_words > bool(is_outright and is_listed) or not self._is_near:
             return False
         return self._fragment.is_next or not self._names_same_target()
 
