@@ -312,3 +312,75 @@ def test_a_forums_heading_names_the_author(text, author, is_assumed):
 def test_the_authors_name_speaks_for_no_ability(text):
     turn = in_the_parish(text)
     assert not any(isinstance(deed.readings[0].command, Cast) for deed in (*turn.deeds, *turn.passed_over))
+
+
+def with_a_dog(folder, changes):
+    """Read the yard with the drone made a dog, and with other changes to its text."""
+    text = (HERE / "ru.toml").read_text("utf-8")
+    for old, new in {'kind = "device"': 'kind = "familiar"', **changes}.items():
+        assert old in text
+        text = text.replace(old, new, 1)
+    (folder / "yard.toml").write_text(text, "utf-8")
+    return read_scenario(folder / "yard.toml").playable
+
+
+BITE = "plan Шмель attack Бандит 1 with клыки"
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Посылаю собаку на крышу", ["plan Шмель move to крыша"]),
+        ("Ротвейлер треплет бандита 1", [BITE]),
+        ("Клыками бандита 1", [BITE]),
+        ("Куси бандита 1", [BITE]),
+        ("Атака по бандиту 1, за Шмеля 11", [f"{BITE} rolled Шмель 11"]),
+        ("Стреляю в бандита 1, за Шмеля решу завтра", ["attack Бандит 1 with пистолет"]),
+        ("Стреляю в шляпу", ["attack Бандит 2 with пистолет"]),
+    ],
+)
+def test_a_companions_kind_and_weapon_and_an_enemys_looks_say_who(tmp_path, text, lines):
+    changes = {
+        'weapons = ["пулемёт"]': 'notes = "собака"\nweapons = ["клыки"]',
+        'notes = "разведчица"': 'notes = "водит собаку"',
+        'name = "Пёс"': 'name = "Слизень"',
+        'name = "Бандит 2"': 'name = "Бандит 2"\nnotes = "сутулый, в серой шляпе"',
+    }
+    assert lines_of("Ярослава", text, with_a_dog(tmp_path, changes)) == lines
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "lines"),
+    [
+        ("Борис", "Стреляю в знайпера", [SNIPER]),
+        ("Борис", "Стреляю в снойпира", [SNIPER]),
+        ("Борис", "Стреляю в главаря, потом в наглого снайпера", ["attack Главарь with винтовка", SNIPER]),
+        ("Борис", "Первый выстрел по снайперу, второй тоже", [SNIPER, SNIPER]),
+        ("Борис", "Прежде чем палить в снайпера, перезаряжаюсь", ["reload винтовка", SNIPER]),
+        ("Борис", "Стреляю в снайпера, но сперва перезаряжаюсь", ["reload винтовка", SNIPER]),
+        ("Борис", "Гранату на крышу, потом сам туда", ["throw осколочная at Снайпер", "move to крыша"]),
+        ("Борис", f"{RAIN}Борис выстрелил в снайпера, без колебаний.", [SNIPER]),
+        ("Boris", "Before firing at the sniper, I reload", ["reload rifle", "attack Sniper with rifle"]),
+        ("Boris", "Three into the sniper", ["attack Sniper with rifle x3"]),
+    ],
+)
+def test_typos_repeats_and_deeds_told_in_reverse(author, text, lines):
+    assert lines_of(author, text, ENGLISH_YARD if author.isascii() else YARD) == lines
+
+
+def test_a_long_bursts_length_is_no_die():
+    assert "rolled" not in lines_of("Борис", "Очередь из 5 по снайперу")[0]
+
+
+def test_anyone_at_all_is_a_condition():
+    (line,) = lines_of("Борис", "Если кто-нибудь выйдет со склада, стреляю")
+    assert line.startswith("ready")
+
+
+@pytest.mark.parametrize("text", ["Стреляю в усатого", "Стреляю в кудрявого гада", "Стреляю в гоблина"])
+def test_a_description_of_nobody_is_a_guess_that_offers_every_enemy(text):
+    session = fight_for(YARD, {"id": 1, "author": "Борис"})
+    (deed,) = WrittenTurn(session, text).deeds
+    offered = {session.state[who].name for reading in deed.readings for who in getattr(reading.command, "targets", ())}
+    assert deed.readings[0].is_guess
+    assert offered == {"Пёс", "Бандит 1", "Бандит 2", "Главарь", "Снайпер"}

@@ -84,7 +84,9 @@ def _implied_companion(pair: Sequence[Fragment], scene: Scene) -> int | None:
     if not scene.companions or "me" in fragment.cues or fragment.cues & {"give", "reload"}:
         return None
     things = {key for word in fragment.words for key in word.things}
-    is_bite = "bite" in fragment.cues and "first" not in fragment.verbs
+    # «Кусь» only looks like a verb in the first person.
+    is_own = any(word.verb == "first" and not word.lexeme.is_strange for word in fragment.words)
+    is_bite = "bite" in fragment.cues and not is_own
     if things - scene.companions_weapons.keys():
         return None
     for key, who in scene.companions_weapons.items():
@@ -93,7 +95,7 @@ def _implied_companion(pair: Sequence[Fragment], scene: Scene) -> int | None:
         if is_used or (is_bite and "kind:fangs" in kinds_of(key)):
             return who
     roll = pair[-1]
-    if roll is fragment or fragment.dice or not roll.dice or roll.cues & ACTION_CUES or "first" in fragment.verbs:
+    if roll is fragment or fragment.dice or not roll.dice or roll.cues & ACTION_CUES or is_own:
         return None
     rollers = (who for word in roll.words if word.previous in ("за", "у", "for") for who in word.people)
     return next((who for who in rollers if who in scene.companions), None)

@@ -18,7 +18,7 @@ from tracker.text.reader.fragments import Fragment
 from tracker.text.reader.ranking import RankedOption, Rankings, close_to
 from tracker.text.reader.readings import ROLLED, ReadDeed
 from tracker.text.reader.sequels import Sequel, restates
-from tracker.text.reader.words import WITH, Word
+from tracker.text.reader.words import WITH, Word, cues_in
 
 # However often a text speaks of one of these, it is done once.
 _ONCE = ("cover", "ready", "next", "reload")
@@ -58,6 +58,7 @@ class ClauseFinder:
                 self._take_check(fragment)
             elif not self._only_labels_dice(fragment, following):
                 self._take(fragment)
+        self._put_in_order()
         is_talk = any("chatter" in fragment.cues or fragment.has_question_mark for fragment in fragments)
         if is_talk and all(is_faint(clause.option) and not clause.is_taken for clause in self.clauses):
             self.clauses = []
@@ -66,6 +67,13 @@ class ClauseFinder:
         elif not self.clauses and not is_talk and not any("unreal" in fragment.cues for fragment in fragments):
             self.clauses = self._fallback[:1]
         return self.clauses
+
+    def _put_in_order(self) -> None:
+        """Swap two deeds that are told in reverse: “before shooting, I reload”, “I shoot, but first I reload”."""
+        for place, (clause, later) in enumerate(list(pairwise(self.clauses))):
+            is_put_off = "before" in cues_in(clause.words) and clause.sentence == later.sentence
+            if is_put_off or "but-first" in later.words[0].cues:
+                self.clauses.insert(place, self.clauses.pop(place + 1))
 
     def _only_labels_dice(self, fragment: Fragment, following: Fragment) -> bool:
         """Tell whether a fragment is like «Атака 1» before its dice, when the attack has been declared already."""

@@ -277,7 +277,9 @@ class TurnReader:
         rivals = (other for other in options if other.key == first.key and other.picks.targets != first.picks.targets)
         is_tied = any(other.target_points >= first.target_points for other in rivals)
         is_open = not first.is_named or (is_tied and not any(word.people for word in clause.words))
-        return is_open and any(word.describes or (is_unknown(word) and not word.verb) for word in clause.words)
+        spare = [word for word in clause.words if not word.verb and not word.is_name]
+        has_kind = any(cue.startswith("kind:") for cue in cues_in(spare))
+        return is_open and (has_kind or any(word.describes or is_unknown(word) for word in spare))
 
     def _at_each_enemy(self, option: RankedOption) -> Iterator[Reading]:
         """Yield the same deed at every enemy who stands, those in reach first."""

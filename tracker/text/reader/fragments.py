@@ -59,6 +59,13 @@ def _is_bracketed_count(words: Sequence[Word], place: int) -> bool:
     return [word.text for word in three[::2]] == ["(", ")"] and bool(three[1].count)
 
 
+def _is_dash_for_verb(words: Sequence[Word], place: int) -> bool:
+    if words[place].text != "-" or not 0 < place < len(words) - 1:
+        return False
+    taker = words[place + 1]
+    return bool(words[place - 1].things and taker.people) and "datv" in taker.lexeme.any_tags
+
+
 def _begins_fragment(word: Word, fragment: Fragment) -> bool:
     """Tell whether a word opens a new fragment with no mark before it, as a second verb does in a hurried line."""
     if word.is_in_phrase or ("if" in word.cues and word.verb and fragment.cues & {"if", "when"}):
@@ -80,8 +87,8 @@ def cut_into_fragments(words: Sequence[Word]) -> list[Fragment]:
             if word.text == "?":
                 current.words.append(word)
             fragments.append(Fragment(sentence=current.sentence + 1, is_next=word.text == ";"))
-        elif word.text in "()" and _is_bracketed_count(words, place):
-            # «Очередь (3) по псу» is one fragment.
+        elif (word.text in "()" and _is_bracketed_count(words, place)) or _is_dash_for_verb(words, place):
+            # «Очередь (3) по псу» is one fragment, and so is «аптечку — Лиде».
             continue
         elif _is_pause(word, previous) or _begins_fragment(word, current):
             is_next = "then" in word.cues or (current.is_next and _is_only_link(current))

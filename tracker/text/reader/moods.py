@@ -160,7 +160,7 @@ def _mark_past(sentence: list[Fragment]) -> None:
 
 
 def _shares_subject(fragment: Fragment) -> bool:
-    return len(fragment.words) > 1 and fragment.words[0].text == "and" and bool(fragment.words[1].cues & ACTION_CUES)
+    return fragment.words[0].text == "and" and len(fragment.words) > 1 and bool(fragment.words[1].cues & ACTION_CUES)
 
 
 def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> None:

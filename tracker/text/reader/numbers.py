@@ -103,6 +103,16 @@ def _mark_ordinal(word: Word, place_in_row: int, following: Word) -> None:
         word.cues |= {"again"}
 
 
+def _goes_on_counting(words: Sequence[Word], place: int) -> bool:
+    """Tell whether an ordinal is the next blow, and no copy: «первый удар по псу, второй тоже»."""
+    word = words[place]
+    if word.text not in ("второй", "третий", "second", "third") or word.previous not in (",", "и", "а", "and"):
+        return False
+    earlier = pairwise(words[max(0, place - _NEARBY // 2) : place])
+    has_first = any(one.text in ("первый", "один", "first", "one") and _is_counted(noun) for one, noun in earlier)
+    return has_first and not _word_after(words, place).people
+
+
 def _is_count(number: int, previous: Word, following: Word) -> bool:
     """Tell whether a number counts shots or times: “3 rounds”, “a burst of 3”, “all 3”."""
     if previous.previous in ("burst", "очередь", "очередью") and previous.text in PREPOSITIONS:
@@ -209,6 +219,8 @@ def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int]
         elif word.text in ("второй", "second") and dice and following.text.isdecimal():
             # «15, второй 8» is the second die.
             continue
+        elif place_in_row and _goes_on_counting(words, place):
+            word.cues |= {"again"}
         elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
             _mark_ordinal(word, place_in_row, following)
         elif number is None:

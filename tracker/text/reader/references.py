@@ -14,6 +14,7 @@ _SEVERAL = word_set("two three those pair двоих троих двоим па�
 _OBJECT_PRONOUNS = word_set("it ее его")
 _GOALS = PREPOSITIONS - FROM - {"over", "над"}
 _LOOKS = ("wounded", "unhurt", "woman")
+_BESIDE_THERE = word_set("follow and then me")
 
 
 def _is_description(fragment: Fragment, previous: Fragment) -> bool:
@@ -75,7 +76,9 @@ def _point_back(fragments: Sequence[Fragment], scene: Scene) -> None:
     zones: dict[str, float] = {}
     for fragment in fragments:
         names_zone = any(word.zones for word in fragment.words)
-        others = [word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "me"} or word.is_link)]
+        others = [
+            word for word in fragment.words if not (word.is_in_phrase or word.cues & {"follow", "me"} or word.is_link)
+        ]
         others = [word for word in others if word.people.keys().isdisjoint(scene.companions)]
         for word in fragment.words:
             is_alone = not others and ("me" in fragment.cues or word.text not in ("there", "туда"))

@@ -27,6 +27,7 @@ NEAR = 0.85
 OF_ITS_KIND = 0.7
 BY_ROLE = 0.55
 _DIMINUTIVE = re.compile("(?:[иое]к|[ое]?чк|[ео]ньк|[уюы]шк|ишк|ищ|[уюа][хшг]|ш|к|чик|ин|ул|ец)[а-я]{0,3}|s?[iy]e?")
+_WEAK_VOWELS = str.maketrans("оеяэ", "аиии")
 # Only a sheet's first words are taken to say who it is.
 _NOTES_READ = 60
 _LOOKS_READ = 6
@@ -104,7 +105,14 @@ def _is_of_another_kind(word: Word, name: _NameWord) -> bool:
 
 def _may_begin_wrongly(word: Word) -> bool:
     """Tell whether a word is unknown, and long enough to be a name even with a wrong first letter."""
-    return word.lexeme.is_strange and len(word.text) > 5
+    is_long = len(word.text) > (7 if word.text.isascii() else 5)
+    return is_long and not word.cues and (word.lexeme.is_strange or word.text.isascii())
+
+
+@lru_cache(maxsize=4096)
+def _as_heard(text: str) -> str:
+    """Drop what a writer by ear gets wrong: the first letter, weak vowels and doubled letters."""
+    return re.sub(r"(.)\1", r"\1", text[1:].translate(_WEAK_VOWELS))
 
 
 def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
@@ -120,8 +128,10 @@ def _name_sureness(word: Word, name: _NameWord, is_deed: bool) -> float:
         # A short name, such as «Саша».
         return NEAR
     shared = max(shared_start(lemma, name.text) for lemma in lexeme.lemmas)
+    if _may_begin_wrongly(word) and _as_heard(word.text) in map(_as_heard, name.forms):
+        return NEAR
     if not shared:
-        return NEAR if _may_begin_wrongly(word) and any(form[1:] == word.text[1:] for form in name.forms) else 0
+        return 0
     if lexeme.verb and not lexeme.is_strange and "Name" not in lexeme.any_tags:
         root = re.sub("(?:[ае]ние|ка|[оа]г|[аяь])$", "", name.text)
         return NEAR if is_deed and shared >= max(4, len(root)) else 0
@@ -235,9 +245,8 @@ class Scene:
         is_device = all(state[who].sheet.kind == "device" for who in self._pets)
         self._pet_kinds = {"kind:bird"} if is_device else _ANIMALS
         # The weapons that only a companion has, and so say who acts.
-        self.companions_weapons = {
-            key: who for who in self.companions for key in state[who].sheet.weapons if key not in state[author].sheet.arsenal
-        }
+        carried = ((key, who) for who in self.companions for key in state[who].sheet.weapons)
+        self.companions_weapons = {key: who for key, who in carried if key not in state[author].sheet.arsenal}
         self.grenades = set(state[author].sheet.grenades)
         fighting = {"dodge", "block", *(weapon.skill for weapon in state.scenario.weapon.values())}
         fighting |= {ability.skill for ability in state.scenario.ability.values()}

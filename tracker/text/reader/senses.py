@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in
 
+_BEFORE_THAT = ("прежде", "перед", "тем", "\n", ".")
+
 
 def _is_to_come(words: Sequence[Word]) -> bool:
     return any(word.is_future or "if" in word.cues for word in words)
@@ -36,6 +38,10 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
         case "по" if len(after) > 1 and after[0].things and after[1].people and "datv" in after[1].lexeme.any_tags:
             # «По аптечке Борису и Лиде».
             return "give"
+        case "чем" | "как" if word.previous in ("прежде", "тем") and after and after[0].verb == "infinitive":
+            return "before" if all(earlier.text in _BEFORE_THAT for earlier in before) else "and"
+        case "before" if after and after[0].text.endswith("ing") and (not before or before[-1].text in ".!\n"):
+            return "before"
         case "чем" if word.previous in PREPOSITIONS:
             return "someone"
         case "once" if follows_word:
@@ -56,8 +62,8 @@ def _sense_of(word: Word, before: Sequence[Word], after: Sequence[Word]) -> str 
 
 def settle_senses(words: Sequence[Word]) -> None:
     for place, word in enumerate(words):
-        if word.text == "давай":
-            # It urges, and orders nothing.
+        if word.text in ("давай", "нибудь"):
+            # These look like orders, and order nothing.
             word.verb = ""
             word.cues -= {"give"}
         sense = _sense_of(word, words[max(0, place - 2) : place], words[place + 1 : place + 5])

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from tracker.dice import Called
 from tracker.fight.spelling import plain
-from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, NUMBERS
 from tracker.text.language.word_forms import is_russian, parses_of, shared_start
 
 # The form of a Russian verb. “told” is the third person or the past, and “order” the imperative.
@@ -175,7 +175,9 @@ def _mistyped_entries(text: str) -> list[str]:
     """List the entries that a word may be a typo of. In English only swapped letters count, with no dictionary."""
     entries = _long_entries(text[0])
     if text.isascii():
-        return [entry for entry in entries if sorted(entry) == sorted(text) and is_typo(text, entry)]
+        # “Three” is no typo of “there”.
+        swaps = (entry for entry in entries if sorted(entry) == sorted(text) and text not in NUMBERS)
+        return [entry for entry in swaps if is_typo(text, entry)]
     return [
         entry
         for entry, stem in entries.items()
