@@ -173,6 +173,8 @@ def mark_moods(fragments: Sequence[Fragment], scene: Scene, is_story: bool) -> N
                 fragment.mood = "talk"
             elif fragment.mood == "done":
                 _mark_negation(fragment)
+        # A denial may have taken all of a fragment's words.
+        sentence = [fragment for fragment in sentence if fragment.words]
         _mark_request(sentence, scene)
         if is_story:
             _mark_past(sentence)
