@@ -25,9 +25,9 @@ OFFERED = """() => {
 }"""
 
 
-def served_fight(*lines, orders=None, **switches):
-    """Save the first bundled evening, to be served as it opens. Return each player's link."""
-    session = Session.new(read_scenario(bundled_folder() / "evening-1.toml").playable, SEED).played_on(lines)
+def served_fight(*lines, orders=None, scenario="evening-1.toml", **switches):
+    """Save a bundled fight, to be served as it opens. Return each player's link."""
+    session = Session.new(read_scenario(bundled_folder() / scenario).playable, SEED).played_on(lines)
     session.save_to(SAVE)
     session.close()
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -221,3 +221,21 @@ def test_a_browser_that_cannot_run_the_page_says_so(new_page):
         page.route("**/play.js", lambda route: route.abort())
         page.goto(link)
         assert is_in_sight(page.locator("#unfit"))
+
+
+def test_a_blast_names_whom_it_hits_and_spares_and_a_long_volley_says_what_lies_below(new_page):
+    order = ("init Anton 50", "init Warden 40", "init Kira 9", "init Vesna 8")
+    links = served_fight("set Kira zone=dais", *order, "start", scenario="warden.toml", enemies_play=True)
+    with Terminal(PLAY) as gm:
+        gm.wait_for("phones: 0")
+        anton, kira = new_page(links["Anton"]), new_page(links["Kira"])
+        gm.wait_for("phones: 2")
+        tap(anton, "[data-open='throw:frag']")
+        assert is_in_sight(anton.locator(".warnings .demand >> visible=true", has_text="own side: Kira"))
+        tap(anton, ".row:has([value=Kira])")
+        assert is_in_sight(anton.locator(".warnings .sent >> visible=true", has_text="spared: Kira"))
+        tap(anton, "[data-back]")
+        end_turn(anton)
+        assert is_in_sight(kira.locator(".below"))
+        kira.evaluate("ask.scrollTop = ask.scrollHeight")
+        kira.locator(".below").wait_for(state="hidden")

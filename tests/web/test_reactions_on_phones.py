@@ -19,3 +19,12 @@ async def test_a_player_takes_a_reaction_and_dodges_one(gm):
     assert "which defence?" in page and "riposte" not in page
     assert await ida.tap("undefended") == 200
     assert gm.awaited != ("Ida", "choice")
+
+
+@hosted
+async def test_a_wound_roll_says_whose_reaction_it_is_against(gm):
+    gm.do("define ability thorns when=hit lethality=2", "set Rolf abilities=thorns armour=30", "start")
+    ida = await gm.phone("Ida")
+    gm.do("attack Rolf undefended rolled Ida 20")
+    page = await ida.page()
+    assert "Rolf&#39;s reaction has struck you" in page and "thorns" not in page

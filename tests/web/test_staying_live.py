@@ -110,9 +110,10 @@ async def test_the_header_has_panic_first_and_counts_many_wounds(gm):
         "start",
         "wound Ida light",
         "wound Ida medium",
+        "wound Ida graze",
         "wound Ida light",
         "effect Ida luck +1",
         "effect Ida fleeing",
     )
     chips = re.findall('"chip [a-z]+">([^<]+)', (await gm.phone("Ida")).first_news["parts"]["own"])
-    assert "fleeing" in chips[0].lower() and "3 wounds" in chips
+    assert "fleeing" in chips[0].lower() and "3 wounds, worst: medium" in chips

@@ -155,3 +155,46 @@ async def test_a_run_of_moves_is_one_line_that_grows_and_shrinks(gm):
     assert "Rolf moves" in await table.page()
     assert "Rolf moves" not in await gm.do("move to far by Troll force").link().page()
     assert "Rolf moves" in await gm.press("u").link().page()
+
+
+@hosted
+async def test_a_reaction_counts_the_defences_chosen_and_says_its_cost(gm):
+    thorns = "define ability thorns when=hit lethality=2"
+    ida, _nell = await under_fire(gm, thorns, "set Ida abilities=thorns actions=3")
+    before = gm.page.session.state[0].actions
+    assert await answer(ida, "dodge", "dodge", "undefended") == 200
+    await answer(ida, 1, 1)
+    while gm.awaited != ("Ida", "reaction"):
+        assert await answer(ida, 20) == 200
+    page = await ida.page()
+    assert (before, "You have 1 action." in page) == (3, True)
+    assert "React<small>1 action" in page and "already counted" in page
+
+
+@hosted
+async def test_each_die_names_its_attack(gm):
+    ida, _nell = await under_fire(gm)
+    assert "confirms these defences" in await ida.page()
+    await answer(ida, "dodge", "dodge", "undefended")
+    assert len(re.findall("data-slot>.*Rolf attacks Ida", await ida.page())) == 2
+
+
+@hosted
+async def test_attacks_that_are_called_off_are_counted_until_the_fight_moves_on(gm):
+    ida, nell = await under_fire(gm, "define ability thorns when=hit lethality=60", "set Ida abilities=thorns")
+    await nell.page()
+    await answer(ida, "undefended", "undefended", "undefended", roll=True)
+    assert await ida.tap("yes") == 200
+    assert "2 attacks on you were called off" in await ida.page()
+    gm.do("wound Nell light")
+    assert "called off" not in await ida.page()
+
+
+@hosted
+async def test_the_trackers_rolls_include_wound_dice_and_go_once_the_player_rolls(gm):
+    ida = await gm.do(*SETTING).phone("Ida")
+    gm.do("attack Ida with gun x2 undefended by Rolf force rolled Rolf 19 19")
+    await ida.tap("roll")
+    assert re.search(r"rolled for you:\s+roll against the wound <b>", await ida.page())
+    await ida.tap(20)
+    assert "rolled for you" not in await ida.page()

@@ -7,7 +7,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker.fight.agenda import CHOICE, Question
-from tracker.fight.facts.deeds import Rolled
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
@@ -23,6 +22,7 @@ from tracker.text.narration.deeds import roll_label
 from tracker.text.players.public_facts import public_how
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
+from tracker.web.called_off import CalledOff
 from tracker.web.map import legend, pictures
 from tracker.web.public_log import PublicLog, fold_alike
 from tracker.web.seat_parts import SeatParts
@@ -32,7 +32,7 @@ from tracker.web.served_fight import ServedFight
 Parts = dict[str, str]
 
 
-def _roll_name(question: Question | Rolled, scenario: Scenario) -> str:
+def _roll_name(question: Question, scenario: Scenario) -> str:
     return roll_label(question.kind, public_how(question.kind, question.how), scenario)
 
 
@@ -86,6 +86,7 @@ class Board:
         # What the players had seen at the last refresh, and whether an undo brought it about.
         self._seen: object = None
         self._is_undone = False
+        self._called_off = CalledOff()
         self.log = PublicLog(self.view, partial(self._render, "fight.html", "lines"))
 
     def refresh(self) -> None:
@@ -101,6 +102,7 @@ class Board:
                 vars(self).pop(cached, None)
             self.log.refresh()
             self._notice_undo()
+            self._called_off.refresh(fight.session.history, self.view.last_told_id())
 
     def _notice_undo(self) -> None:
         """Note an undo of anything that the players saw, until they see something else happen."""
@@ -177,7 +179,11 @@ class Board:
         if seat is None:
             return self._shared_parts
         if seat not in self._parts_by_seat:
-            self._parts_by_seat[seat] = self._shared_parts | self.seat_parts.parts(seat)
+            volley = self.offers.volley(seat) if self._fight.takes_answers else None
+            if volley is not None:
+                self._called_off.add_shown(seat, volley.command_ids)
+            own_parts = self.seat_parts.parts(seat, self._called_off.count(seat))
+            self._parts_by_seat[seat] = self._shared_parts | own_parts
         return self._parts_by_seat[seat]
 
     def page(self, template: str, seat: str | None) -> str:

@@ -141,7 +141,9 @@ class _TileMaker:
         state = self._state
         actor = self._actor
         if deed in ("attack", "reload") and state.ammo(actor, key) is not None:
-            text = _("ammo {left}/{full}").format(left=state.ammo(actor, key), full=state.scenario.weapon[key].ammo)
+            weapon = state.scenario.weapon[key]
+            template = _("ammo {left}/{full}") if weapon.nature == "physical" else _("charges {left}/{full}")
+            text = template.format(left=state.ammo(actor, key), full=weapon.ammo)
             return [text.replace(" ", "\u00a0")]
         if deed == "cast" and state.uses_left(actor, key) is not None:
             return [f"{state.uses_left(actor, key)}/{state.scenario.ability[key].uses}"]

@@ -1,28 +1,31 @@
 """The parts of a page that are one player's alone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from tracker.fight.commands import Command
-from tracker.fight.facts.deeds import Rolled
+from tracker.fight.facts import Fact, apply_facts
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.session_commands import First
+from tracker.fight.state import State
 from tracker.session.players.answer_offers import SeatOffer
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.session.players.inbox import StoppedPlan
-from tracker.session.players.own_dice import trackers_rolls
+from tracker.session.players.own_dice import TrackersRoll, trackers_rolls
 from tracker.session.players.own_turn import players_offers
 from tracker.session.players.phone_moves import is_gms_call
 from tracker.session.players.seat_offers import SeatOffers
 from tracker.session.players.volley_offers import VolleyOffer
+from tracker.session.supposing import volley_targets
 from tracker.storage.saves.links import Orders
 from tracker.text.describe.standings import Standing
-from tracker.text.language.i18n import speaking
+from tracker.text.language.i18n import _, speaking
 from tracker.text.language.translation import translated
 from tracker.text.narration.questions import volley_text
 from tracker.text.players.planned_deeds import planned_deed_text
-from tracker.text.players.public_volleys import public_die
+from tracker.text.players.public_facts import DEEDS, AbilitySeen, OutOfSight
+from tracker.text.players.public_volleys import promised_actions, public_die
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph
 from tracker.web.menus import MenuView, menu_view
@@ -59,15 +62,16 @@ class SeatParts:
         self._render = render
 
     @cached_property
-    def _trackers_rolls(self) -> list[Rolled]:
+    def _trackers_rolls(self) -> list[TrackersRoll]:
         return trackers_rolls(self._fight.session, self._view, self._fight.sent_dice)
 
-    def parts(self, seat: str) -> dict[str, str]:
+    def parts(self, seat: str, called_off: int) -> dict[str, str]:
+        """`called_off` counts the attacks that the seat was shown, and that did not come."""
         view = self._view
         state = self._state
         takes_answers = self._fight.takes_answers
         party_ids = self._offers.visible_party(seat)
-        party = [self._standings[who] for who in party_ids]
+        party = [self._standing_now(who) for who in party_ids]
         offers = self._offers.offers(seat) if takes_answers else []
         questions = [offer for offer in offers if offer.asked is not None]
         volley = self._offers.volley(seat) if takes_answers else None
@@ -83,7 +87,7 @@ class SeatParts:
         orders = self._fight.links.orders.get(seat, Orders())
         return {
             "own": self._render("player.html", "own", party, view.state, takes_answers),
-            "rolled": self._render("player.html", "rolled", rolls, view.state.scenario),
+            "rolled": self._render("player.html", "rolled", rolls, called_off),
             "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
             "orders": self._render("player.html", "orders", orders) if takes_answers else "",
             "ask": ask,
@@ -95,22 +99,73 @@ class SeatParts:
         if not questions:
             return ""
         first = questions[0]
-        standing = self._standings[first.who]
+        standing = self._standing_now(first.who)
         cause = self._cause(first)
-        return self._render("player.html", "ask", first, cause, len(questions) - 1, standing, self._view.state)
+        more = len(questions) - 1
+        promised = self._promised(first.who)
+        return self._render("player.html", "ask", first, cause, more, standing, promised, self._view.state)
+
+    def _is_midway(self, who: int) -> bool:
+        """Tell whether a volley's attack is under way, or a reaction asks this combatant something."""
+        session = self._fight.session
+        question = session.question
+        if question is None:
+            return False
+        return bool(volley_targets(session.agenda.waiting[0])) or (question.who == who and question.is_follow_up)
+
+    @cached_property
+    def _state_so_far(self) -> State:
+        return apply_facts(self._state, self._fight.facts_so_far())
+
+    def _promised(self, who: int) -> int:
+        if not self._is_midway(who):
+            return 0
+        return promised_actions(self._state, self._fight.session.agenda.waiting[1:], who)
+
+    def _standing_now(self, who: int) -> Standing:
+        """In the middle of a command, leave out the actions that it has spent, and those promised to defences."""
+        standing = self._standings[who]
+        if not self._is_midway(who):
+            return standing
+        combatant = self._state_so_far[who]
+        unseen_actions, unseen_auxiliary = combatant.unseen_actions
+        actions = combatant.actions + unseen_actions
+        auxiliary = combatant.auxiliary + unseen_auxiliary
+        promised = self._promised(who)
+        from_auxiliary = min(auxiliary, promised)
+        actions = max(0, actions - (promised - from_auxiliary))
+        return standing._replace(actions=actions, auxiliary=auxiliary - from_auxiliary)
 
     def _cause(self, offer: SeatOffer) -> list[Paragraph]:
         """Say what a question is about: the attack, or else the deed that is under way."""
         assert offer.asked is not None
         if offer.asked.cause or offer.asked.place:
             return offer.asked.cause
-        lines = self._view.narrate_partial(self._fight.facts_so_far())
-        return [line for line in lines if not line.indent][-1:]
+        facts = self._fight.facts_so_far()
+        cause = [line for line in self._view.narrate_partial(facts) if not line.indent][-1:]
+        if offer.asked.question.kind == "damage":
+            cause += self._wounding_ability(facts, offer.who)
+        return cause
+
+    def _wounding_ability(self, facts: Sequence[Fact], who: int) -> list[Paragraph]:
+        """Say whose reaction or power a wound roll is against. The log's line does not say that it harms."""
+        scenes = self._view.partial_scenes(facts)
+        deeds = [(fact, state) for fact, state in scenes if isinstance(fact, (AbilitySeen, OutOfSight, *DEEDS))]
+        if not deeds:
+            return []
+        deed, state = deeds[-1]
+        if not isinstance(deed, AbilitySeen) or who not in deed.targets:
+            return []
+        if deed.is_reaction:
+            template = _("{name}'s reaction has struck you. This roll decides the wound.")
+        else:
+            template = _("{name}'s power has struck you. This roll decides the wound.")
+        return [Paragraph.of(template.format(name=state[deed.who].noun), "warn")]
 
     def _volley_html(self, offer: VolleyOffer) -> str:
         if offer.dice:
             dice = [public_die(self._view.filter, self._state, die) for die in offer.dice if die is not None]
-            return self._render("volley.html", "dice", offer, dice, self._view.state.scenario)
+            return self._render("volley.html", "dice", offer, dice, offer.dice_causes, self._view.state.scenario)
         threats = offer.ask.threats
         summary = volley_text(len(threats), sum(threat.strikes for threat in threats))
         return self._render("volley.html", "defences", offer, summary)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from tracker.dice import DieKeys, SeededDice
 from tracker.fight.facts import apply_facts
@@ -9,12 +10,22 @@ from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Entry, Played
 from tracker.fight.session_commands import SessionCommand
 from tracker.session.session import Session
+from tracker.text.narration.deeds import roll_label
 from tracker.text.players.fact_filter import FactFilter
+from tracker.text.players.public_facts import Veiled, public_how
 from tracker.text.players.view import PlayersView
 
 # A die that a phone sent: the id of its command, its roller, and its face.
 SentDie = tuple[int, int, int]
 _MOST_STEPS = 60
+
+
+class TrackersRoll(NamedTuple):
+    """A die that the tracker rolled, by the name that the players know."""
+
+    who: int
+    name: str
+    die: int
 
 
 def _latest_public_steps(session: Session, view: PlayersView) -> Iterator[Played]:
@@ -52,18 +63,28 @@ def _latest_run(steps: Iterator[Played]) -> list[Played]:
     return run
 
 
-def _unsent_rolls(seed: int, view: PlayersView, played: Played, sent: Collection[SentDie]) -> list[Rolled]:
+def _public_rolls(view: PlayersView, played: Played) -> Iterator[tuple[str, TrackersRoll]]:
+    """Yield each roll whose face the players know, with its kind."""
     state = played.after
     rollers = (fact.who for fact in played.entry.facts if isinstance(fact, Rolled))
     if not any(who is not None and state.belongs_to_player(state[who]) for who in rollers):
-        return []
-    rolls = _rolled_by_tracker(seed, played)
-    unsent = {(roll.who, roll.kind, roll.die) for roll in rolls if (played.id, roll.who, roll.die) not in sent}
-    public = (fact for fact, _state in FactFilter(view.filter).public_scenes(played))
-    return [fact for fact in public if isinstance(fact, Rolled) and (fact.who, fact.kind, fact.die) in unsent]
+        return
+    for fact, _state in FactFilter(view.filter).public_scenes(played):
+        if isinstance(fact, Rolled) and fact.who is not None:
+            name = roll_label(fact.kind, public_how(fact.kind, fact.how), view.state.scenario)
+            yield fact.kind, TrackersRoll(fact.who, name, fact.die)
+        elif isinstance(fact, Veiled) and fact.die is not None:
+            yield fact.deed, TrackersRoll(fact.who, fact.roll, fact.die)
 
 
-def trackers_rolls(session: Session, view: PlayersView, sent: Collection[SentDie]) -> list[Rolled]:
-    """List the latest rolls that the tracker made and no phone sent, as the players know them."""
-    run = _latest_run(_latest_public_steps(session, view))
-    return [roll for played in run for roll in _unsent_rolls(session.heading.seed, view, played, sent)]
+def trackers_rolls(session: Session, view: PlayersView, sent: Collection[SentDie]) -> list[TrackersRoll]:
+    """List the latest rolls that the tracker made, as the players know them, since each one's last die by phone."""
+    rolls: list[TrackersRoll] = []
+    for played in _latest_run(_latest_public_steps(session, view)):
+        trackers = {(roll.who, roll.kind, roll.die) for roll in _rolled_by_tracker(session.heading.seed, played)}
+        for kind, roll in _public_rolls(view, played):
+            if (played.id, roll.who, roll.die) in sent:
+                rolls = [earlier for earlier in rolls if earlier.who != roll.who]
+            elif (roll.who, kind, roll.die) in trackers:
+                rolls.append(roll)
+    return rolls

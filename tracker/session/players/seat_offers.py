@@ -164,8 +164,17 @@ class SeatOffers:
             if ask is None:
                 continue
             for public in self._view.volley([ask]):
-                dice = dice_at_once(session, who) if ask.die else []
-                return VolleyOffer(self._id("volley", who, stage_of(session, ask)), public, dice)
+                dice, places = dice_at_once(session, who) if ask.die else ([], [])
+                causes: dict[int | None, str] = {}
+                for threat, shown in zip(ask.threats, public.threats, strict=True):
+                    causes[threat.place] = shown.cause[-1].text
+                return VolleyOffer(
+                    self._id("volley", who, stage_of(session, ask)),
+                    public,
+                    dice,
+                    dice_causes=[causes.get(place, "") for place in places],
+                    command_ids=[threat.command_id for threat in ask.threats],
+                )
         return None
 
     def _may_go_first(self, who: int) -> bool:

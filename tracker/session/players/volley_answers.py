@@ -28,20 +28,23 @@ def with_the_rest_rolled(session: Session, answer: Answer) -> Answer:
     return replace(draft, rest=False)
 
 
-def dice_at_once(session: Session, who: int) -> list[Question | None]:
+def dice_at_once(session: Session, who: int) -> tuple[list[Question | None], list[int | None]]:
     """List the player's next die and the later ones of its kind that even the best of luck would not spare them.
 
     None stands for one between them that cannot matter. The questions are not filtered.
+    The second list has, for each question, the place of its command among those that wait.
     """
-    draft, die = session.next_volley_die(Answer(who=who))
+    draft, die, place = session.next_volley_step(Answer(who=who))
     if die is None:
-        return []
+        return [], []
     kind = label_of(die.kind)
     dice: list[Question | None] = []
+    places = []
     while die is not None and sum(map(bool, dice)) < _MOST_DICE_AT_ONCE:
         if label_of(die.kind) == kind:
             dice += [None] * (draft.kinds.count(kind) - len(dice))
             dice.append(die)
+            places.append(place)
         lucky = replace(draft, dice=(*draft.dice, Called(die.sides)), kinds=(*draft.kinds, label_of(die.kind)))
-        draft, die = session.next_volley_die(lucky)
-    return dice
+        draft, die, place = session.next_volley_step(lucky)
+    return dice, places

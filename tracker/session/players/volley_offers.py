@@ -69,6 +69,10 @@ class VolleyOffer:
     ask: PublicAsk
     # As `dice_at_once` lists them. They are not for showing.
     dice: Sequence[Question | None]
+    # The attack that each die to be given is for, as the player reads it.
+    dice_causes: Sequence[str]
+    # The commands behind the ask's threats. These are not for showing either.
+    command_ids: Sequence[int]
 
     def answer_for(self, session: Session, tap: VolleyTap) -> Answer:
         """Raises MoveRefused or CommandError."""

@@ -43,6 +43,8 @@ class TargetList(NamedTuple):
     sheltered: list[str]
     # The friends whom a helping ability cannot reach, each with the reason.
     missing: list[tuple[str, str]]
+    # Whether a friend among the targets is worth a warning.
+    harms: bool
 
 
 class PublicOffers:
@@ -102,10 +104,12 @@ class PublicOffers:
         picked = named.likeliest.targets if named.likeliest else ()
         sheltered = list(named.sheltered)
         missing = []
+        harms = offer.deed in ("attack", "throw")
         if offer.deed == "throw":
             sheltered = [target.name for target in targets if target.in_cover]
         if offer.deed == "cast":
             ability = state.scenario.ability[offer.means]
+            harms = ability.is_attack and not is_for_friends(state.scenario, ability)
             others = (target for target in targets if target.id != self._who)
             sheltered = [target.name for target in others if is_sheltered_from(target, ability)]
             if is_for_friends(state.scenario, ability) and ability.range != "self" and not ability.only_summons:
@@ -115,8 +119,11 @@ class PublicOffers:
                 is_needed = any(would_affect(target, ability) for target in targets if target.name in picked)
                 if not is_needed and len(targets) > 1:
                     picked = ()
+        if harms and picked:
+            # A blast fills its zone, unless the player says otherwise.
+            picked = next((crowd for crowd in named.crowds.values() if picked[0] in crowd), picked)
         names = sorted((target.name for target in targets), key=lambda name: name not in picked)
-        return TargetList(names, picked, sheltered, missing)
+        return TargetList(names, picked, sheltered, missing, harms)
 
     def _friends_out_of_reach(self, offer: Offer) -> list[tuple[str, str]]:
         state = self._believed

@@ -13,6 +13,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.damage import DamageSource, damage_terms
 from tracker.rules.defence import DODGE, UNDEFENDED, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon
+from tracker.rules.reactions import reaction_cost
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, weapon_label
@@ -56,6 +57,8 @@ class AskedQuestion(NamedTuple):
     ordinal: str = ""
     # For a reaction: what it does, and to whom.
     reaction: str = ""
+    # The actions that it takes, unless its bearer's sheet is withheld.
+    reaction_cost: int | None = None
     # Who attacks the one who is asked, if the players see that.
     attacker: str = ""
 
@@ -245,6 +248,8 @@ def _follow_up(state_filter: StateFilter, state: State, pending: Pending, place:
     asked = AskedQuestion(question, place, is_own, cause=[], attack_dice=(), options=[])
     if real.kind == REACTION and has_joined:
         asked = asked._replace(reaction=_reaction_text(state_filter, state, real))
+        if asked.reaction and real.ability is not None:
+            asked = asked._replace(reaction_cost=reaction_cost(state.scenario.ability[real.ability]))
     if real.incoming is not None and has_joined and is_own:
         defender = replace(state[real.who], actions=real.incoming.actions, auxiliary=real.incoming.auxiliary)
         state = state.with_combatant(defender)

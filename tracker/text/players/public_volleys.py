@@ -1,6 +1,6 @@
 """Filter what a volley asks of a player: the attacks that they can see coming, and what they may do about each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -104,6 +104,12 @@ def _public_threat(state_filter: StateFilter, state: State, pending: Pending, th
     return PublicThreat(cause, attack_dice, threat.strikes, options, threat.defence_dice, threat.hit_dice, usual)
 
 
+def promised_actions(state: State, waiting: Iterable[Pending], who: int) -> int:
+    """Count the actions that the defences already chosen have yet to take. Each is paid for when its attack comes."""
+    chosen = [reply.defence for pending in waiting for reply in pending.replies if reply.who == who]
+    return sum(costs_action(state.rules, defence) for defence in chosen if defence)
+
+
 def public_ask(queue: Sequence[tuple[Pending, StateFilter]], state: State, ask: VolleyAsk) -> PublicAsk | None:
     """Filter one player's ask, or return None if that player is out of sight. Each command has a filter of its own."""
     _first, state_filter = queue[0]
@@ -114,9 +120,7 @@ def public_ask(queue: Sequence[tuple[Pending, StateFilter]], state: State, ask: 
         pending, later_filter = queue[threat.place]
         threats.append(_public_threat(later_filter, state, pending, threat, ask.who))
     player = without_secret_effects(state[ask.who])
-    # A defence is paid for when its attack comes, so those that are already chosen have yet to take their actions.
-    chosen = [reply.defence for pending, _filter in queue for reply in pending.replies if reply.who == ask.who]
-    promised = sum(costs_action(state.rules, defence) for defence in chosen if defence)
+    promised = promised_actions(state, (pending for pending, _filter in queue), ask.who)
     actions = max(0, player.actions + player.auxiliary - promised)
     # As in rule 5.5, the last active action is kept for the player's own turn.
     to_spare = max(0, actions - min(1, player.actions))

@@ -245,7 +245,7 @@ class StateFilter:
             shots_fired={},
             times_used={},
             cooldowns={},
-            old_wounds=0,
+            old_wounds=combatant.old_wounds if visibility.shows_wounds else 0,
             known_spots=self.mask_all_texts(tuple(spots_found(combatant))),
             freed_from=(),
         )

@@ -54,6 +54,14 @@ def _play_ahead(state: State, pending: Pending) -> State:
     return state
 
 
+def _old_wounds_span(combatant: Combatant) -> Span:
+    """Count the wounds of a boss's earlier phases, which do not bring its fall nearer."""
+    text = _("old wounds that do not count: {count}").format(count=combatant.old_wounds)
+    if any(wound.bleeding for wound in combatant.wounds[: combatant.old_wounds]):
+        text += f" ({_('bleeding')})"
+    return Span(text, "dim")
+
+
 class PlayersView:
     """A history as the players may see it, as of the last `refresh`, which costs only what is new."""
 
@@ -254,7 +262,11 @@ class PlayersView:
                 supplies = []
                 if public.sheet.player:
                     supplies = supplies_of(self._real_state, real, self.words)
-                standings.append(standing_of(self.state, public, supplies, shows_wounds=not has_secret_wounds(real)))
+                present = replace(public, wounds=public.counted_wounds)
+                standing = standing_of(self.state, present, supplies, shows_wounds=not has_secret_wounds(real))
+                if standing.wounds is not None and public.old_wounds:
+                    standing.wounds.append(_old_wounds_span(public))
+                standings.append(standing)
         return standings
 
     def air(self) -> list[str]:

@@ -1,11 +1,11 @@
 // What is asked of this player, and sending the answer.
 import { ignoreTaps, noteChange, send, showNotice } from "./send.js";
-import { keepPicks, showVolley, tapInVolley, volleyAnswers } from "./volley.js";
+import { keepPicks, showBelow, showVolley, tapInVolley, volleyAnswers } from "./volley.js";
 
 const panel = document.getElementById("ask");
 let title = document.title;
 // The call is what a question is known by while it waits. `answered` is the last one that this page has answered.
-let call, answered, shown;
+let call, answered, shown, rolledTimer;
 
 const isVolley = (form) => Boolean(form) && "volley" in form.dataset;
 
@@ -55,6 +55,14 @@ export function showAsk(html) {
   answered = undefined;
 }
 
+// What the tracker has rolled is news only for a while. The log keeps it.
+export function showRolled(html) {
+  const note = document.getElementById("rolled");
+  note.innerHTML = html;
+  clearTimeout(rolledTimer);
+  rolledTimer = setTimeout(() => (note.textContent = ""), 30000);
+}
+
 // Send what will change the question. The player needs no warning of that change.
 export async function sendInPlaceOfQuestion(route, message) {
   answered = call;
@@ -97,5 +105,8 @@ if (panel) {
     if (isVolley(form)) sendAnswer(form, { answers: volleyAnswers(form) });
     else sendAnswer(form, { answer: Number(form.elements.face.value) });
   });
+  const countBelow = () => showBelow(panel.querySelector("form"));
+  panel.addEventListener("scroll", countBelow);
+  window.addEventListener("resize", countBelow);
   document.addEventListener("keydown", typeFace);
 }

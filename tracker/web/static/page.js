@@ -1,5 +1,5 @@
 // Keeps the page in step with the fight, through sleep, a lost network and the GM's restarts.
-import { showAsk, showTitle } from "./ask.js";
+import { showAsk, showRolled, showTitle } from "./ask.js";
 import { showOrders, showPlay } from "./play.js";
 import { fill, keepingPlace, takeLog } from "./log.js";
 
@@ -18,6 +18,7 @@ function show(news) {
     for (const [id, html] of Object.entries(news.parts || {})) {
       if (id === "ask") showAsk(html);
       else if (id === "play") showPlay(html);
+      else if (id === "rolled") showRolled(html);
       else if (id === "orders") showOrders(html);
       else fill(byId(id), html);
     }

@@ -24,11 +24,15 @@ function screenOf(name) {
 function showPicks(form) {
   const picked = all(form, "[data-label]").filter((input) => input.checked);
   const manner = form.elements.manner ? form.elements.manner.value : "1";
-  const isAnyPicked = (mark) => picked.some((input) => mark in input.dataset);
-  const holds = { aim: manner === "aim", burst: Number(manner) > 1, sheltered: isAnyPicked("sheltered"), friend: isAnyPicked("friend") };
+  const marked = (mark) => picked.filter((input) => mark in input.dataset);
+  const isInBlast = (input) => picked.some((other) => other.dataset.zone === input.dataset.zone);
+  const spared = all(form, "[data-zone]:not(:checked)").filter(isInBlast);
+  const groups = { sheltered: marked("sheltered"), friend: marked("friend"), spared };
+  const holds = { aim: manner === "aim", burst: Number(manner) > 1 };
+  for (const name of Object.keys(groups)) holds[name] = groups[name].length > 0;
   holds.wasted = holds.sheltered && !(form.elements.flank && form.elements.flank.checked);
   const namesOf = (inputs) => inputs.map((input) => input.dataset.label).join(", ");
-  for (const line of all(form, ".sheltered")) line.textContent = namesOf(picked.filter((input) => "sheltered" in input.dataset));
+  for (const line of all(form, "[data-names]")) line.textContent = namesOf(groups[line.dataset.names]);
   for (const part of all(form, "[data-if]")) part.hidden = !holds[part.dataset.if];
   for (const line of all(form, ".picked")) line.textContent = namesOf(picked);
   for (const next of all(form, "[data-needs-target]")) next.disabled = !picked.length;

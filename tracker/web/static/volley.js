@@ -21,9 +21,21 @@ function showSlots(form) {
   button.textContent = empty ? button.dataset.empty : button.dataset.ready.replace("{face}", slots.map(faceIn).join(", "));
 }
 
+// Count the attacks whose choices the buttons cover, or that lie further down.
+export function showBelow(form) {
+  const line = form && form.querySelector(".below");
+  if (!line) return;
+  const edge = form.querySelector("[data-roll]").getBoundingClientRect().top;
+  const count = all(form, ".threat").filter((threat) => threat.getBoundingClientRect().bottom > edge).length;
+  line.textContent = line.dataset.text.replace("{count}", count);
+  line.hidden = !count;
+}
+
 export function showVolley(form) {
   if (form.dataset.actions) showBudget(form);
   else showSlots(form);
+  // The page's other parts may be about to change too.
+  requestAnimationFrame(() => showBelow(form));
 }
 
 export function tapInVolley(button) {
