@@ -9,7 +9,7 @@ run: $(VENV)/.installed
 	@$(BIN)/tracker $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto -rs $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -rs $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check

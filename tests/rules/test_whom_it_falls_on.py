@@ -12,7 +12,8 @@ def test_nobody_is_frightened_by_their_own_power():
 def test_a_cloud_is_not_said_to_catch_the_dead():
     fight = powered("start; kill Rat 1; throw fog at zone:court")
     read_by_players = export(fight.session.history, "text", for_players=True)
-    assert "throws a grenade at Ogre, Rat 2 (fog)" in read_by_players.replace("\u00a0", " ")
+    throw = read_by_players.replace("\u00a0", " ").partition("Vesta throws")[2].partition("\n\n")[0]
+    assert "Ogre" in throw and "Rat 2" in throw and "Rat 1" not in throw
 
 
 def test_the_modifier_of_a_contest_goes_to_the_party_named_first():
