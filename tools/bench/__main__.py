@@ -1,4 +1,5 @@
 import compileall
+import contextlib
 import os
 import platform
 import sys
@@ -44,7 +45,8 @@ if __name__ == "__main__":
     compileall.compile_dir(Path(tracker.__file__).parent, quiet=1)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     print(f"{'':<48}{'figure':>12}{'baseline':>12}{'ratio':>8}  target")
-    with tempfile.TemporaryDirectory() as folder:
+    # In the checkout, the home screen would list whatever fights have been saved there.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ |= {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder, "LC_ALL": "C.UTF-8"}
         for part in PARTS:
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -52,7 +52,7 @@ def campaign_page(folder, report):
     with started(BASELINE, "Change") as baseline, started([*PROGRAM], "Long campaign") as terminal:
         for _visit in range(6):
             pages.append(screen_time(terminal, "\r"))
-            assert f"Encounter {FIGHTS}" in terminal.text
+            assert f"Encounter {FIGHTS}" in terminal.text, terminal.text
             # The estimate's later paints would be taken for the next screen's.
             while terminal.read(2):
                 pass
