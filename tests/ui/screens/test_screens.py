@@ -255,12 +255,12 @@ def test_the_table_starts_without_the_other_screens():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"
 
 
-def test_a_usual_fight_starts_without_the_libraries_for_odd_files():
+def test_a_usual_fight_starts_without_the_library_for_odd_file_names():
     code = (
         "import sys, pathlib; from tracker.storage.disk.paths import slug;"
         "from tracker.storage.scenario.reading import read_scenario;"
         "slug(read_scenario(pathlib.Path('scenarios/checkpoint.toml')).scenario.title);"
-        "print([name for name in ('charset_normalizer', 'pathvalidate') if name in sys.modules])"
+        "print([name for name in sys.modules if name == 'pathvalidate'])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"
 

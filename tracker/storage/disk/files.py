@@ -58,7 +58,7 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
 
 def encoding_of(data: bytes) -> str:
     """Guess the encoding: UTF-8 if that fits, or else the one that gives the least garbled text."""
-    # Slow to import, and reading UTF-8 never needs it.
+    # Slow to import, and a save that the tracker wrote never needs it.
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, steps=64, chunk_size=256, cp_isolation=_ENCODINGS, threshold=2)
@@ -72,10 +72,6 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """Decode UTF-8, UTF-16, Windows-1251, Windows-1252 or DOS 866, and make all line ends plain."""
-    # Nearly every file is UTF-8, and guessing would slow the start. UTF-16 can pass for it, but has zeros.
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return _with_plain_line_ends(data.decode())
     return _with_plain_line_ends(data.decode(encoding_of(data), errors="replace"))
 
 
