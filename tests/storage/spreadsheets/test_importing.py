@@ -129,6 +129,7 @@ def test_everything_not_taken_is_listed():
         "Name,STR,Skills\n,(0-5),luck\nVera,3,2",
         ",Vera\nSTR,3\nSkills,\nluck,2",
         "sep=;\n#;Character;Сила (STR);Skills\n1;Vera;3,0;Luck (2)",
+        "Name;STR;Skills\nVera;3,00E+00;luck 2",
     ],
 )
 def test_other_headers(rows):

@@ -76,12 +76,14 @@ def _raw_value(text: str, meaning: Meaning, reader: Reader) -> Any:
 
 
 def _number(text: str) -> str:
-    """Undo a spreadsheet's ways with a whole number: `3,0`, `1 500` and `'+3`."""
+    """Undo a spreadsheet's ways with a whole number: `3,0`, `1 500`, `3E+00` and `'+3`."""
     text = text.removeprefix("'")
     if re.fullmatch(r"[+-]?\d{1,3}[.,]\d{3}", text):
         raise invalid(Message("{value} may be thousands or a fraction. Write only its digits.", value=shown(text)))
     if re.fullmatch(r"\d{1,3}([\s,.']\d{3})+", text):
         return re.sub(r"\D", "", text)
+    if re.fullmatch(r"-?\d([.,]\d+)?[Ee]\+0\d", text):
+        return f"{float(text.replace(',', '.')):.15g}"
     return re.sub(r"(?<=\d),0+$", "", text)
 
 
