@@ -72,7 +72,8 @@ def _split_hint(hint: Any) -> _SplitHint:
         return (hint, ())
     if get_origin(hint) is Annotated:
         return (Annotated, get_args(hint))
-    return (get_origin(hint), tuple(inner if inner is ... else _split_hint(inner) for inner in get_args(hint)))
+    arguments = tuple(inner if inner is ... else _split_hint(inner) for inner in get_args(hint))
+    return (get_origin(hint), arguments)
 
 
 class _Walk:

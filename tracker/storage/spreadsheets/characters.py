@@ -247,8 +247,10 @@ class Imported:
                 _add_value(character.table, "weapons", [name])
             else:
                 _add_value(character.table, "items", {item or name: count})
-                if item is None and self._nearest_names("items", name):
-                    self.near_items.append(UnknownGear(place, "items", name, self._nearest_names("items", name)))
+                if item is None:
+                    near_names = self._nearest_names("items", name)
+                    if near_names:
+                        self.near_items.append(UnknownGear(place, "items", name, near_names))
 
     def _defined_gear(self, character: Character, key: str, written: Any, place: str) -> Any:
         """Leave out the names that nobody has defined, unless the GM has said what they stand for."""

@@ -39,18 +39,19 @@ _CONDITIONS = {
 
 def toughness_line(toughness: Fact, damage: Fact, result: Fact, state: State) -> LogLine:
     """Explain why these three facts in a row end more mildly than the damage table says, if they do."""
-    match toughness, damage, result:
-        case Rolled(kind="toughness", success=True), Rolled(
-            kind="damage"
-        ) as roll, body.Wounded() | body.Unharmed() as end:
-            total = table_total(state.rules, roll.die, roll.total)
-            old = read_table(end.grenade, total)
-            new = read_table(end.grenade, total, toughened=True)
-            text = _("{name}: toughness softens it: {old} → {new}")
-            if old == new:
-                return None
-            return sentence_about(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new)))
-    return None
+    if not (isinstance(toughness, Rolled) and toughness.kind == "toughness" and toughness.success):
+        return None
+    if not (isinstance(damage, Rolled) and damage.kind == "damage"):
+        return None
+    if not isinstance(result, body.Wounded | body.Unharmed):
+        return None
+    total = table_total(state.rules, damage.die, damage.total)
+    old = read_table(result.grenade, total)
+    new = read_table(result.grenade, total, toughened=True)
+    if old == new:
+        return None
+    text = _("{name}: toughness softens it: {old} → {new}")
+    return sentence_about(state, result.who, text, "dim", old=noun(label(old)), new=noun(label(new)))
 
 
 @tells(body.Wounded)
@@ -198,9 +199,8 @@ def _effect_ended(fact: body.EffectEnded, state: State) -> LogLine:
 
 @tells(body.Immune)
 def _immune(fact: body.Immune, state: State) -> LogLine:
-    return sentence_about(
-        state, fact.who, _("{name}: immune ({effect})"), "good", effect=effect_noun(state.scenario, fact.to)
-    )
+    effect = effect_noun(state.scenario, fact.to)
+    return sentence_about(state, fact.who, _("{name}: immune ({effect})"), "good", effect=effect)
 
 
 @tells(body.Frightened, "deed")

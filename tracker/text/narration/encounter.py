@@ -78,9 +78,8 @@ def _condition_worked(fact: encounter.ConditionWorked, state: State) -> LogLine:
 def _condition_checked(fact: encounter.ConditionChecked, state: State) -> LogLine:
     effect = effect_noun(state.scenario, fact.name)
     other = effect_noun(state.scenario, fact.by_effect)
-    return sentence_about(
-        state, fact.who, _("{name}: {effect} is stopped by {other}"), "warn", effect=effect, other=other
-    )
+    text = _("{name}: {effect} is stopped by {other}")
+    return sentence_about(state, fact.who, text, "warn", effect=effect, other=other)
 
 
 @tells(encounter.AirFilled)

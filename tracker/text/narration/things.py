@@ -56,9 +56,8 @@ def _looted(fact: things.Looted, state: State) -> LogLine:
 @tells(things.RoundsTaken, "deed")
 def _rounds_taken(fact: things.RoundsTaken, state: State) -> LogLine:
     weapon = weapon_noun(state.scenario, fact.thing)
-    return sentence_about(
-        state, fact.who, _("{name} takes rounds ×{count} for {thing}"), thing=weapon, count=fact.rounds
-    )
+    text = _("{name} takes rounds ×{count} for {thing}")
+    return sentence_about(state, fact.who, text, thing=weapon, count=fact.rounds)
 
 
 @tells(things.Carried)

@@ -44,11 +44,8 @@ def own_checks(
     checks = []
     for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
-        if (
-            (ability.has_check or with_unrolled)
-            and not ability.when
-            and not any(resource_objections(state, combatant, key))
-        ):
+        is_wanted = (ability.has_check or with_unrolled) and not ability.when
+        if is_wanted and not any(resource_objections(state, combatant, key)):
             name = state_filter.mask_text(ability_label(state.scenario, key))
             terms = cast_terms(state, combatant, ability) if ability.has_check else {}
             checks.append((name, known_modifier(combatant, terms)))

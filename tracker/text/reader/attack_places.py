@@ -130,8 +130,12 @@ def mark_named_attacks(words: Sequence[Word], attacks: Sequence[OpenAttack]) -> 
     within = places_in(counting, len(group))
     overall = places_in(counting, len(attacks))
     count = None if "both" in cues_in(words) else count_in(counting)
-    is_within = max(within, default=0) < len(group)
-    places = ([group[place] for place in within] or group[:count]) if is_within else overall
+    if not within:
+        places = group[:count]
+    elif max(within) < len(group):
+        places = [group[place] for place in within]
+    else:
+        places = overall
     for word in words:
         word.attacks = tuple(places)
     is_at_odds = bool(by_attacker and by_weapon and not by_attacker & by_weapon) or not set(places) <= set(group)

@@ -193,8 +193,9 @@ def _mark_labels(words: Sequence[Word]) -> None:
         has_sign = end - start > 2
         if (is_ordinal and has_dice) or (not is_ordinal and (is_in_list or is_clear or has_sign)):
             is_attack = cues_in(words[start:end]).isdisjoint(("damage", "toughness", "dodge", "block", "defend"))
-            for word in figures if is_attack else ():
-                word.label = number
+            if is_attack:
+                for word in figures:
+                    word.label = number
             for word in words[start:end]:
                 word.label = number
                 word.cues = (word.cues - {"not"}) | {"label"}

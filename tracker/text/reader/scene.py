@@ -74,7 +74,8 @@ def _looks_in(notes: str) -> tuple[_NameWord, ...]:
     """List the words of the first sentence that may describe someone, in their dictionary forms."""
     looks: list[_NameWord] = []
     words = words_of(re.split("[.;:\n]", notes)[0])
-    for word in [word for word in words if word.text.isalpha() and word.text not in _SMALL_WORDS][:_LOOKS_READ]:
+    main_words = [word for word in words if word.text.isalpha() and word.text not in _SMALL_WORDS]
+    for word in main_words[:_LOOKS_READ]:
         is_english = word.text.isascii()
         is_look = len(word.text) > 2 and (is_english or word.lexeme.tags & {"NOUN", "ADJF", "PRTF"})
         if is_look and not word.is_in_phrase and word.cues <= {"prop"} and "Apro" not in word.lexeme.tags:
@@ -334,7 +335,8 @@ class Scene:
         texts = [word.text for word in words]
         for who, name in self._full_names:
             starts = (place for place in range(len(words)) if texts[place : place + len(name)] == name)
-            for word in (word for start in starts for word in words[start : start + len(name)]):
+            name_words = [word for start in starts for word in words[start : start + len(name)]]
+            for word in name_words:
                 word.people = {who: EXACT}
                 word.things = {}
                 word.zones = {}

@@ -62,7 +62,8 @@ def _has_use_for(state: State, taker: Combatant, key: str) -> bool:
     weapon = state.scenario.weapon[key]
     if weapon.skill and taker.sheet.skills.get(weapon.skill, 0) <= 0:
         return False
-    alike = [own for own in map(state.scenario.weapon.__getitem__, taker.sheet.weapons) if own.skill == weapon.skill]
+    carried = [state.scenario.weapon[own_key] for own_key in taker.sheet.weapons]
+    alike = [own for own in carried if own.skill == weapon.skill]
     return not any(own.lethality > weapon.lethality and own.burst >= weapon.burst for own in alike)
 
 

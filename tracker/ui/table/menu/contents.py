@@ -118,7 +118,9 @@ def _due(table: TableParts, state: State) -> list[MenuEntry]:
 
 def _fixed_group(table: TableParts, selected: Combatant, label: str, ids: list[str]) -> MenuEntry:
     """List the actions that apply now and have something to work on. Each keeps its digit when others are left out."""
-    ids = [action_id for action_id in ids if action_id not in _LAST] + [last for last in _LAST if last in ids]
+    first_ids = [action_id for action_id in ids if action_id not in _LAST]
+    last_ids = [action_id for action_id in _LAST if action_id in ids]
+    ids = first_ids + last_ids
     places = [action_id for action_id in ids if action_id not in _TAKES_DIGIT_OF]
     digits = dict(zip(places, DIGITS, strict=False))
     rows = []

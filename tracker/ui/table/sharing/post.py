@@ -185,9 +185,10 @@ class PostView(Pager):
 
     def view(self, width: int, height: int) -> View:
         post = self._post
-        start = (
-            _("after command {number}").format(number=post.since) if post.since else _("from the start of the fight")
-        )
+        if post.since:
+            start = _("after command {number}").format(number=post.since)
+        else:
+            start = _("from the start of the fight")
         parts = [_("Forum post"), _(FORMAT_NAMES[post.form]), start]
         if post.faces:
             parts.append(_("all dice"))
