@@ -583,6 +583,9 @@ class SetRules(Command, frozen=True):
     keys: tuple[str, ...]
 
 
+# What a combatant does with its actions.
+DEEDS = (Attack, Throw, Cast, Move, Act, Stunt, Reload, Ready, Summon, Recall)
+
 # Any command that the rules decide. Saves need every kind spelled out.
 if TYPE_CHECKING:
     Play = Command

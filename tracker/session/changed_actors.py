@@ -5,8 +5,6 @@ from typing import NamedTuple
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant, State
 
-# What a combatant does with its actions.
-DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
 TURN_ENDS = (c.Next, c.Delay)
 
 
@@ -21,13 +19,13 @@ class ChangedActor(NamedTuple):
 
 def owner_of(state: State, command: c.Command) -> int | None:
     """Return whose turn this command is part of. The GM's own commands and deeds out of turn have no owner."""
-    is_part_of_turn = isinstance(command, (*DEEDS, *TURN_ENDS, c.Say)) and command.by in (None, state.active)
+    is_part_of_turn = isinstance(command, (*c.DEEDS, *TURN_ENDS, c.Say)) and command.by in (None, state.active)
     return state.active if is_part_of_turn else None
 
 
 def implied_actor_name(state: State, command: c.Command) -> str:
     """Name who does a deed whose line does not say. For any other command the name is empty."""
-    names_nobody = isinstance(command, DEEDS) and command.by is None
+    names_nobody = isinstance(command, c.DEEDS) and command.by is None
     if names_nobody and state.active is not None:
         return state[state.active].name
     return ""

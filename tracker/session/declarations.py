@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.agenda import Pending
-from tracker.fight.commands import Command
+from tracker.fight.commands import DEEDS, Command
 from tracker.fight.history import History
 from tracker.fight.session_commands import Answer, Plan, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
-from tracker.session.changed_actors import DEEDS
 from tracker.session.questions import likely_state
 from tracker.text.grammar import VERB_WORDS, Parsed, parse
 

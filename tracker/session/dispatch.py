@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tracker.dice import NONE_GIVEN, Asking
 from tracker.errors import CommandError, Failure, Forbidden, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned, TurnChoice
-from tracker.fight.commands import Command, Next
+from tracker.fight.commands import DEEDS, Command, Next
 from tracker.fight.history import Entry
 from tracker.fight.schema.ids import newcomers_in
 from tracker.fight.session_commands import (
@@ -35,7 +35,7 @@ from tracker.session.agenda_runner import AgendaRunner, without
 from tracker.session.answers import find_answered, with_answer
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.auto_player import AutoPlayer
-from tracker.session.changed_actors import DEEDS, ready_to_interrupt
+from tracker.session.changed_actors import ready_to_interrupt
 from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
 from tracker.session.supposing import AIMED_DEEDS

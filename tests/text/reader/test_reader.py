@@ -12,7 +12,6 @@ from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight.schema.ids import ids_in
 from tracker.fight.session_commands import Answer, Plan
-from tracker.session.changed_actors import DEEDS
 from tracker.session.players.written import WrittenTurn
 from tracker.storage.scenario.reading import read_scenario
 
@@ -78,7 +77,7 @@ def test_no_reading_is_the_gms_command_or_names_the_hidden_and_nothing_is_played
                 for reading in deed.readings:
                     reading_count += 1
                     command = reading.command
-                    assert isinstance(command, (*DEEDS, c.Cover, c.Give, c.Next, c.Delay, c.Hold, Answer)), text
+                    assert isinstance(command, (*c.DEEDS, c.Cover, c.Give, c.Next, c.Delay, c.Hold, Answer)), text
                     assert not command.force and getattr(command, "then", None) is None, text
                     assert named(session.state, "Снайпер") not in ids_in(command), text
                     written = session.read(turn.line_of(deed, command)).command

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from tracker.dice import SeededDice
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.agenda import TurnChoice
-from tracker.fight.commands import Command, Next
+from tracker.fight.commands import DEEDS, Command, Next
 from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.schema.ids import require_known, with_ids
@@ -24,7 +24,7 @@ from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_to_come, owner_of
+from tracker.session.changed_actors import TURN_ENDS, ChangedActor, has_turn_to_come, owner_of
 from tracker.session.corrections.renumbering import Renumbering
 from tracker.session.corrections.rule_changes import is_refused_today
 from tracker.text.grammar import write

@@ -3,9 +3,9 @@
 from tracker.fight import commands as c
 from tracker.fight.agenda import Planned
 from tracker.fight.history import History
-from tracker.session.changed_actors import DEEDS, TURN_ENDS
+from tracker.session.changed_actors import TURN_ENDS
 
-_PLAYERS_DEEDS = (*DEEDS, *TURN_ENDS, c.Cover, c.Use, c.Give, c.Hold, c.Release)
+_PLAYERS_DEEDS = (*c.DEEDS, *TURN_ENDS, c.Cover, c.Use, c.Give, c.Hold, c.Release)
 
 
 def is_players_deed(command: c.Command) -> bool:

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import Planned
-from tracker.fight.commands import Attack, Command, Move
+from tracker.fight.commands import DEEDS, Attack, Command, Move
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import Answer, Auto, Cancel, First, Redo, Reroll, Undo, Volley
 from tracker.fight.state import State
 from tracker.session.agenda_runner import without
-from tracker.session.changed_actors import DEEDS, TURN_ENDS
+from tracker.session.changed_actors import TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session

@@ -9,10 +9,10 @@ import msgspec
 
 from tracker.dice import Called, SeededDice
 from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
-from tracker.fight.commands import Attack, Next, Start, innermost
+from tracker.fight.commands import DEEDS, Attack, Next, Start, innermost
 from tracker.fight.session_commands import Cancel, First, Plan, Volley
 from tracker.session.autoplay import first_approach
-from tracker.session.changed_actors import DEEDS, ready_to_interrupt
+from tracker.session.changed_actors import ready_to_interrupt
 from tracker.session.players.answer_offers import (
     ROLL,
     YES,

@@ -14,7 +14,6 @@ from tracker.fight.kinds import UNARMED
 from tracker.fight.schema import keywords
 from tracker.fight.session_commands import Answer, Plan
 from tracker.rules.decide import refusal_of
-from tracker.session.changed_actors import DEEDS
 from tracker.session.players.seats import player_of
 from tracker.session.players.signatures import with_names_for_handles
 from tracker.session.session import Session
@@ -119,7 +118,7 @@ class WrittenTurn:
         state = self._state
         if isinstance(command, Answer) or deed.actor == state.active:
             return command
-        if isinstance(command, DEEDS) and self.deeds and deed is self.deeds[0]:
+        if isinstance(command, c.DEEDS) and self.deeds and deed is self.deeds[0]:
             at_once = replace(command, by=deed.actor)
             if refusal_of(state, at_once) is None:
                 return at_once

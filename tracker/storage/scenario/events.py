@@ -30,7 +30,6 @@ from tracker.text.grammar import parse_who
 # The keys that hold names and groups.
 WHO_KEYS = ("fallen", "who", "wounded")
 _NOT_IN_EVENTS = (c.Start, c.Next, c.Wait, c.Delay, SessionCommand)
-_ACTIONS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
 
 # An event's commands, each with the path of its text in the event's table.
 _Lines = list[tuple[KeyPath, EventLine]]
@@ -174,7 +173,7 @@ class _EventReader:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
         if command.decisions or c.innermost(command).decisions:
             raise Malformed(Message("An event's questions are answered when it fires. Take the answers out."))
-        if isinstance(command, _ACTIONS) and command.by is None:
+        if isinstance(command, c.DEEDS) and command.by is None:
             raise Malformed(Message("An event has no turn of its own. Say who acts, and force it: by NAME force."))
         self._require_zones(names_in(command, "zone"))
         return command
@@ -204,7 +203,7 @@ class _EventReader:
                 self._later_groups.add(c.Group("zone", plain(command.zone or "")))
 
     def _check_command(self, table: RawTable, at: KeyPath, command: c.Command) -> None:
-        if isinstance(command, _ACTIONS) and not command.force:
+        if isinstance(command, c.DEEDS) and not command.force:
             self._warn(table, at, Message("Out of turn the rules will refuse this action. Add: force."))
         command = c.innermost(command)
         if isinstance(command, c.Fill | c.Vent | c.Clear):
