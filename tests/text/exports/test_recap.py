@@ -9,6 +9,7 @@ import pytest
 from tests.support import Fight, scenario_of, tracker
 from tracker.errors import TrackerError
 from tracker.text.exports.recap import export_recap, recap_lines
+from tracker.text.language.i18n import speaking
 
 HEROES = """
 title = "The Mill"
@@ -41,7 +42,8 @@ def played(script, extra="", text=HEROES):
 
 
 def recap(fight, language="en", form="text"):
-    return export_recap([fight.session.history], form, language)
+    with speaking(language):
+        return export_recap([fight.session.history], form)
 
 
 def to_round(fight, number):

@@ -23,6 +23,7 @@ from tracker.session import Session
 from tracker.session.players.posting import Posting
 from tracker.text.exports.documents import export
 from tracker.text.exports.recap import export_recap
+from tracker.text.language.i18n import speaking
 from tracker.text.language.labels import is_game_word
 from tracker.text.players.view import PlayersView
 
@@ -204,7 +205,9 @@ def test_no_name_planted_in_any_text_field_reaches_the_players():
         shown += [*outputs(session), screen_of(watched(path)), every_page(session)]
         shown += posting.messages(posting.post_since(0))
         shown += [export(session.history, "html", True, language=each, faces=True) for each in ("en", "ru")]
-        shown += [export_recap([session.history], "text", "en"), export_recap([session.history], "html", "ru")]
+        for form, language in (("text", "en"), ("html", "ru")):
+            with speaking(language):
+                shown.append(export_recap([session.history], form))
         assert len(LEAK.findall(export(session.history, "text"))) > 200
         assert {text[found.start() - 40 : found.end()] for text in shown for found in LEAK.finditer(text)} == set()
     commands = [each for each in Command.__subclasses__() if each.__module__ == Command.__module__]

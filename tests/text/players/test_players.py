@@ -15,7 +15,7 @@ from tests.web.rendering import every_page
 from tracker.errors import CommandError
 from tracker.text.exports.documents import export
 from tracker.text.exports.recap import export_recap
-from tracker.text.language.i18n import language, set_language
+from tracker.text.language.i18n import language, set_language, speaking
 from tracker.text.players.view import PlayersView
 from tracker.text.reports.summary import summary_of
 from tracker.ui import requests
@@ -203,7 +203,9 @@ def test_two_views_in_two_languages_at_once():
         assert all(words in logs[1] for words in ("Round 1", "“Someone!”", "(ranged)", "Rolf: attack"))
         pages = [every_page(session, each) for each in ("ru", "en")]
         assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]
-        assert [summary_of(history, each)[0].text[:7] for each in ("ru", "en")] == ["1 раунд", "1 round"]
+        for each, opening in (("ru", "1 раунд"), ("en", "1 round")):
+            with speaking(each):
+                assert summary_of(history)[0].text.startswith(opening)
         assert language() == program_language
 
 

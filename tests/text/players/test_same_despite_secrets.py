@@ -320,7 +320,7 @@ def outputs(session, save, language, form, with_post=True):
         return {
             "view": view_of(session, language),
             "export": export(session.history, form, for_players=True, language=language),
-            "recap": export_recap([session.history], form, language),
+            "recap": export_recap([session.history], form),
             "screen": screen_of(save),
             "pages": pages_of(session, language),
             "post": post_of(session, form) if with_post else "",

@@ -10,7 +10,7 @@ from tracker.fight.state import State
 from tracker.text.describe.chances import outcome_label, percent
 from tracker.text.describe.combatants import clock_text
 from tracker.text.describe.goals import victory_text
-from tracker.text.language.i18n import _, speaking
+from tracker.text.language.i18n import _
 from tracker.text.language.labels import rounds_label, team_label
 from tracker.text.narration import narrate
 from tracker.text.narration.steps import command_of
@@ -48,12 +48,8 @@ def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[P
         yield Paragraph([Span(_("luck: "), "dim"), Span(text, "good" if won >= expected else "warn")], 2)
 
 
-def summary_of(history: History, language: str | None = None) -> list[Paragraph]:
-    with speaking(language):
-        return _summary_lines(Summary(history, command_of))
-
-
-def _summary_lines(summary: Summary) -> list[Paragraph]:
+def summary_of(history: History) -> list[Paragraph]:
+    summary = Summary(history, command_of)
     state = summary.state
     lines = [_result_line(state), Paragraph([])]
     players_first = sorted(summary.records, key=lambda who: (not state[who].sheet.player, who))

@@ -8,7 +8,7 @@ from tracker.text.exports.recap.chapter import Chapter
 from tracker.text.exports.recap.page import recap_page
 from tracker.text.exports.recap.voice import Voice
 from tracker.text.exports.story import join_messages, messages
-from tracker.text.language.i18n import _, speaking
+from tracker.text.language.i18n import _
 from tracker.text.render.markup import MARKUPS
 from tracker.text.render.spans import Span
 
@@ -31,22 +31,14 @@ def recap_lines(histories: Sequence[History]) -> list[list[Span]]:
     return lines[1:]
 
 
-def export_recap(
-    histories: Sequence[History],
-    form: str,
-    language: str | None = None,
-    *,
-    faces: bool = False,
-    split: int | None = None,
-) -> str:
+def export_recap(histories: Sequence[History], form: str, *, faces: bool = False, split: int | None = None) -> str:
     """Write the recap in any format but a script. `faces` adds non-players' dice to a web page's rolls."""
-    with speaking(language):
-        if form == "script":
-            raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
-        chapters = _chapters(histories)
-        if form == "html" and not split:
-            return recap_page(chapters, faces)
-        parts = [part for chapter in chapters for part in messages(chapter.story(), MARKUPS[form], split)]
-        if split:
-            return join_messages(parts)
-        return "\n".join(parts)
+    if form == "script":
+        raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
+    chapters = _chapters(histories)
+    if form == "html" and not split:
+        return recap_page(chapters, faces)
+    parts = [part for chapter in chapters for part in messages(chapter.story(), MARKUPS[form], split)]
+    if split:
+        return join_messages(parts)
+    return "\n".join(parts)
