@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
-from tracker.text.reader.scene import NEAR, OF_ITS_KIND, Scene, kinds_of
+from tracker.text.reader.names import NEAR, OF_ITS_KIND, kinds_of
+from tracker.text.reader.scene import Scene
 from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
 
 # A companion that is named with one of these is the object of its owner's deed.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.dice import Called
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, NUMBERS, ordinal
-from tracker.text.reader.scene import OF_ITS_KIND, Names
+from tracker.text.reader.names import OF_ITS_KIND, Names
 from tracker.text.reader.words import Word, cues_in, word_set
 
 _BEFORE_PLACE = ("от", "против", "against", "attack", "attacks", "#", "№")

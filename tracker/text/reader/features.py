@@ -7,7 +7,8 @@ from itertools import pairwise
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar.vocabulary.small_words import is_body_part, is_body_side
 from tracker.text.language.word_forms import nominative
-from tracker.text.reader.scene import Scene, kinds_of
+from tracker.text.reader.names import kinds_of
+from tracker.text.reader.scene import Scene
 from tracker.text.reader.words import FROM, PREPOSITIONS, Word, cues_in, word_set
 
 # The points for a combatant's own name, and the fewest with which one counts as named.

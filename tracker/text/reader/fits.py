@@ -4,7 +4,7 @@ from tracker.fight.definitions import Ability, Weapon
 from tracker.fight.kinds import UNARMED
 from tracker.rules.helping import is_for_friends
 from tracker.rules.offers.offer import Offer
-from tracker.text.reader.scene import kinds_of
+from tracker.text.reader.names import kinds_of
 
 Fits = dict[str, float]
 

@@ -24,11 +24,12 @@ from tracker.text.reader.deeds import TurnReader
 from tracker.text.reader.evidence import AIMED
 from tracker.text.reader.fragments import Fragment, cut_into_fragments
 from tracker.text.reader.moods import mark_moods
+from tracker.text.reader.names import NEAR
 from tracker.text.reader.posts import Passage, post_of, signatures_of
 from tracker.text.reader.ranking import Rankings
 from tracker.text.reader.readings import DeedKey, GmChoices, ReadDeed, Reading
 from tracker.text.reader.references import settle_references
-from tracker.text.reader.scene import NEAR, Scene
+from tracker.text.reader.scene import Scene
 from tracker.text.reader.senses import settle_senses
 from tracker.text.reader.words import Word
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 from tracker.text.reader.corrections import corrected
 from tracker.text.reader.fragments import ACTION_CUES, Fragment
-from tracker.text.reader.scene import EXACT, Scene
+from tracker.text.reader.names import EXACT
+from tracker.text.reader.scene import Scene
 from tracker.text.reader.words import FROM, PREPOSITIONS, WITH, Word, cues_in, word_set
 
 _SHARES = word_set("одну первую вторую другую одна первая вторая другая one other second")
