@@ -16,8 +16,8 @@ from tracker.text.language.labels import weapon_label
 from tracker.text.players.public_offers import LONGEST_TEXT
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.reader.actors import mark_actors
-from tracker.text.reader.answers import answers_in, exact_answer
-from tracker.text.reader.attack_places import AGAINST, OpenAttack
+from tracker.text.reader.answers.attack_places import AGAINST, OpenAttack
+from tracker.text.reader.answers.readings import answers_in, exact_answer
 from tracker.text.reader.clause_finder import ClauseFinder
 from tracker.text.reader.clauses import Clause
 from tracker.text.reader.deeds import TurnReader

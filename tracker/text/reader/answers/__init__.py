@@ -1,0 +1,1 @@
+"""Read a text as an answer to a question, and not as a turn."""
