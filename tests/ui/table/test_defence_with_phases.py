@@ -23,5 +23,5 @@ def test_a_boss_shows_only_the_wounds_that_count_towards_its_fall():
     hands = Hands("warden", seed=1)
     hands.page.session.played_on(["init Warden 30", "start", *["wound Warden medium"] * 5])
     hands.press("⎋")
-    assert "Wounds  medium, bleeding; old wounds that do not count: 4" in hands.shows("sheet", 90, 12)
+    assert "Wounds  medium, bleeding; old wounds that do not count: 4 (bleeding)" in hands.shows("sheet", 90, 12)
     assert "×" not in hands.shows("order", 90).splitlines()[0]

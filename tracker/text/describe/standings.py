@@ -215,3 +215,11 @@ def result_of(state: State, among: Iterable[Combatant], public: State | None = N
     return FightResult(
         tuple(combatant.id for combatant in standing), text.format(side=team_label(teams[0]), names=names)
     )
+
+
+def old_wounds_span(combatant: Combatant) -> Span:
+    """Count the wounds of a boss's earlier phases, which do not bring its fall nearer."""
+    text = _("old wounds that do not count: {count}").format(count=combatant.old_wounds)
+    if any(wound.bleeding for wound in combatant.wounds[: combatant.old_wounds]):
+        text += f" ({_('bleeding')})"
+    return Span(text, "dim")

@@ -19,7 +19,7 @@ from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.fight.volley import VolleyAsk
 from tracker.rules.decide import decide
-from tracker.text.describe.standings import FightResult, Standing, result_of, standing_of, supplies_of
+from tracker.text.describe.standings import FightResult, Standing, old_wounds_span, result_of, standing_of, supplies_of
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.maps.model import ZoneMap
@@ -52,14 +52,6 @@ def _play_ahead(state: State, pending: Pending) -> State:
         require_known(state, command)
         return decide(state, replace(command, force=True), StreamDice("ahead")).state
     return state
-
-
-def _old_wounds_span(combatant: Combatant) -> Span:
-    """Count the wounds of a boss's earlier phases, which do not bring its fall nearer."""
-    text = _("old wounds that do not count: {count}").format(count=combatant.old_wounds)
-    if any(wound.bleeding for wound in combatant.wounds[: combatant.old_wounds]):
-        text += f" ({_('bleeding')})"
-    return Span(text, "dim")
 
 
 class PlayersView:
@@ -265,7 +257,7 @@ class PlayersView:
                 present = replace(public, wounds=public.counted_wounds)
                 standing = standing_of(self.state, present, supplies, shows_wounds=not has_secret_wounds(real))
                 if standing.wounds is not None and public.old_wounds:
-                    standing.wounds.append(_old_wounds_span(public))
+                    standing.wounds.append(old_wounds_span(public))
                 standings.append(standing)
         return standings
 

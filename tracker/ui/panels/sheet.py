@@ -28,6 +28,7 @@ from tracker.text.describe.combatants import (
     weapon_text,
 )
 from tracker.text.describe.definitions import ability_summary, condition_summary, nicknames_text, phase_lines
+from tracker.text.describe.standings import old_wounds_span
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
@@ -121,7 +122,7 @@ def _wounds(combatant: Combatant) -> list[Span]:
     for wound, count in alike_wounds(combatant.counted_wounds):
         spans.append(Span(counted_wound(wound, count), WOUND_TONES[wound.severity]))
     if combatant.old_wounds:
-        spans.append(Span(_("old wounds that do not count: {count}").format(count=combatant.old_wounds), "dim"))
+        spans.append(old_wounds_span(combatant))
     return joined(spans, "; ")
 
 
